@@ -1,0 +1,1 @@
+"""What the app does: running systems, studies, quality checks, statistics, reports, reading files."""

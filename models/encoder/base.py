@@ -1,0 +1,52 @@
+"""A base encoder's files, read without torch: its settings, tokenizer and weights."""
+
+import json
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from models.hub import fetch
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@cache
+def base_config(base: str) -> dict[str, Any]:
+    """The base's config.json."""
+    return dict(json.loads((fetch(base) / "config.json").read_bytes()))
+
+
+def base_tensors(base: str, *prefixes: str) -> dict[str, NDArray[np.float32]]:
+    """The weights whose names start with any of `prefixes`, named as in a bare encoder (no leading "bert.")."""
+    wrapper = base_config(base).get("model_type", "") + "."
+    found = {}
+    with safe_open(fetch(base) / "model.safetensors", framework="numpy") as file:
+        for key in file.keys():  # noqa: SIM118 - not a dict
+            name = key.removeprefix(wrapper).replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+            if name.startswith(prefixes):
+                found[name] = file.get_tensor(key).astype(np.float32, copy=False)
+    return found
+
+
+@cache
+def base_tokenizer(base: str) -> Tokenizer:
+    """The base's tokenizer, set neither to pad nor to cut."""
+    folder = fetch(base)
+    if (folder / "tokenizer.json").is_file():
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    else:
+        from transformers import AutoTokenizer
+
+        tokenizer = AutoTokenizer.from_pretrained(folder).backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
+def token_limit(base: str) -> int:
+    """The most tokens that one pass may read. RoBERTa's 514 positions hold 512."""
+    return min(int(base_config(base).get("max_position_embeddings", 512)), 512)

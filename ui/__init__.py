@@ -1,0 +1,1 @@
+"""Every way in: Gradio pages and widgets, HTTP routes, the command line."""
