@@ -36,7 +36,10 @@ class OnnxEngine:
         options.enable_mem_pattern = False
         options.log_severity_level = 3
         graph = _graph(base, deltas, [layer % (depth + 1) for layer in layers])
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        # The fused add-and-normalize kernel takes four times as long as the two plain ones.
+        self._session = onnxruntime.InferenceSession(
+            graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         self._words, self._positions, self._segments = _embeddings(base)
 
     def run(self, windows: Sequence[Window]) -> list[States]:
