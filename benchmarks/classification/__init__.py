@@ -1,0 +1,1 @@
+"""Scripts that train the bundled classifiers and reproduce their figures."""

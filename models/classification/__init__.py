@@ -1,0 +1,1 @@
+"""Classifying noisy text: Stacked DeBERT, its baselines, generated noise and metrics."""

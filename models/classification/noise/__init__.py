@@ -1,0 +1,1 @@
+"""Ways to damage text, and measures of the damage."""

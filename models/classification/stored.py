@@ -1,0 +1,47 @@
+"""What a classifier's folder says about it."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from models.classification.shape import HeadShape
+from models.errors import InputError
+from models.folder import read_config
+
+TASK = "classify"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`shape` and `base` are None for semantic hashing. Probabilities are softmax(logits / temperature + offsets)."""
+
+    labels: tuple[str, ...]
+    base: str | None = None
+    shape: HeadShape | None = None
+    temperature: float = 1.0
+    offsets: tuple[float, ...] = ()
+    lexicon: tuple[str, ...] = ()
+    """The words that unknown spellings are mended to, commonest first; empty for no mending."""
+
+    def to_config(self) -> dict[str, Any]:
+        """The form that `save_model` takes."""
+        return {"version": VERSION, **asdict(self), "lexicon": " ".join(self.lexicon)}
+
+
+def read_settings(folder: Path) -> Settings:
+    """The settings of a folder that `train classify` wrote."""
+    config = read_config(folder, TASK)
+    if config.get("version", VERSION) > VERSION:
+        raise InputError(f"{folder}: this classifier is newer than this release reads. Upgrade Textloop.")
+    try:
+        return Settings(
+            labels=tuple(config["labels"]),
+            base=config["base"],
+            shape=HeadShape(**config["shape"]) if config["shape"] else None,
+            temperature=float(config["temperature"]),
+            offsets=tuple(config["offsets"]),
+            lexicon=tuple(config["lexicon"].split()),
+        )
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{folder}: the classifier's settings are damaged ({error!r}).") from None
