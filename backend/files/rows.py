@@ -1,0 +1,193 @@
+"""The one reader behind every command and upload: any supported file, as rows of named values."""
+
+import ast
+import json
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
+
+from backend.files.columns import ID, LABEL, TEXT, Binding, Column, bind, renamed
+from backend.files.decoding import replace_surrogates
+from backend.files.formats import Plain, open_table
+from backend.files.records import Record, Table
+from backend.files.source import Source, read_text
+from models.errors import InputError
+
+__all__ = [
+    "ID",
+    "LABEL",
+    "TEXT",
+    "Column",
+    "Plain",
+    "Preview",
+    "Row",
+    "peek",
+    "read_rows",
+    "read_text",
+]
+
+_ROWS_TO_FIND_COLUMNS = 20
+_ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d\d")
+_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})(?:[.,]0*)?")
+_SHEET_ERRORS = frozenset(("#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#ERROR!"))
+
+
+@dataclass(frozen=True)
+class Row:
+    """One row: wanted columns under their own names, other columns under the file's headers.
+
+    `number` is where to look in the file, and `index` counts data rows from 1, the same in
+    every format. A row with an `error` could not be read; the rows after it still can.
+    """
+
+    values: Mapping[str, object]
+    number: int
+    where: str
+    error: str | None = None
+    index: int = 1
+
+    def fail(self, cause: str) -> InputError:
+        """An error that names this row, to raise."""
+        return InputError(f"{self.where}: {cause}")
+
+    def check(self) -> None:
+        """Refuse a row that could not be read."""
+        if self.error:
+            raise self.fail(self.error)
+
+    def text(self, name: str) -> str:
+        """A value as text; empty if the row lacks it."""
+        return self._as_text(name, self.values.get(name, ""))
+
+    def texts(self, name: str) -> list[str]:
+        """A list column's items as text; empty if the row lacks it."""
+        items = self.values.get(name, [])
+        if not isinstance(items, list):
+            raise self.fail(f'"{name}" must be a list.')
+        return [self._as_text(name, item) for item in items]
+
+    def integer(self, name: str) -> int:
+        """A value as a whole number, however a spreadsheet spelled it."""
+        text = self.text(name).strip()
+        if whole := _WHOLE_NUMBER.fullmatch(text):
+            return int(whole[1])
+        raise self.fail(f'"{name}" must be a whole number, not "{text[:40]}".')
+
+    def _as_text(self, name: str, value: object) -> str:
+        if isinstance(value, str):
+            return value
+        if isinstance(value, int | float):
+            return json.dumps(value)
+        raise self.fail(f'"{name}" must be text, not {json.dumps(value)[:40]}.')
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The start of a file, and a guess at the header that fills each wanted column."""
+
+    headers: tuple[str, ...]
+    rows: tuple[Mapping[str, object], ...]
+    guess: Mapping[str, str]
+    format: str
+
+
+def read_rows(
+    source: Source,
+    columns: Sequence[Column],
+    *,
+    plain: Plain | None = None,
+    rename: Mapping[str, str] | None = None,
+) -> Iterator[Row]:
+    """Stream the rows of a CSV, TSV, xlsx, JSON, JSON Lines or text file.
+
+    `plain` says how a text file fills the `text` column: a row for each line, or one for the
+    document. `rename` gives the file's header for a column, as in `{"text": "Tweet body"}`.
+    A file without rows, or without a required column, is refused before any row is given.
+    """
+    wanted = renamed(columns, rename or {})
+    table = open_table(source, wanted, plain)
+
+    @lru_cache(maxsize=64)
+    def binding_for(headers: tuple[str, ...]) -> Binding:
+        return bind(headers, wanted)
+
+    start = list(islice(table.records, _ROWS_TO_FIND_COLUMNS))
+    if table.headers is not None:
+        problems = [(table.header_number, binding_for(table.headers).problem)]
+    else:
+        problems = [(r.number, r.error or binding_for(tuple(r.fields)).problem) for r in start]
+    if problems and all(problem for _, problem in problems):
+        raise InputError(f"{source.name}, row {problems[0][0]}: {problems[0][1]}")
+    if not start:
+        cause = "there are no rows below the header" if table.headers else "the file is empty"
+        raise InputError(f"{source.name}: {cause}.")
+    for index, record in enumerate(chain(start, table.records), 1):
+        values, error = _values(record, binding_for(table.headers or tuple(record.fields)), table)
+        yield Row(values, record.number, f"{source.name}, row {record.number}", error, index)
+
+
+def peek(source: Source, columns: Sequence[Column] = (), *, plain: Plain | None = None, limit: int = 5) -> Preview:
+    """The headers and first rows of a file, whether or not it has the wanted columns."""
+    wanted = renamed(columns, {})
+    table = open_table(source, wanted, plain)
+    readable = (record.fields for record in table.records if not record.error)
+    rows = tuple(islice(readable, limit))
+    headers = tuple(dict.fromkeys(table.headers or chain.from_iterable(rows)))
+    guess = {column.name: header for header, column in bind(headers, wanted).columns.items()}
+    return Preview(headers, rows, guess, table.format)
+
+
+def _values(record: Record, binding: Binding, table: Table) -> tuple[dict[str, object], str | None]:
+    """A record's values under the wanted names, and what is wrong with them."""
+    error = record.error or binding.problem
+    is_cell = table.headers is not None
+    claimed = {column.name for column in binding.columns.values()}
+    values: dict[str, object] = {}
+    for header in table.headers or record.fields:
+        value = record.fields.get(header)
+        column = binding.columns.get(header)
+        if value is None and column and column.required and table.format != "xlsx":
+            error = error or f'no value for "{header}".'
+        if value is None and not is_cell:
+            continue
+        value = "" if value is None else value
+        if error and isinstance(value, str):
+            value = replace_surrogates(value)
+        if column is None:
+            values[f"{header} (2)" if header in claimed else header] = value
+            continue
+        if isinstance(value, str) and not table.exact:
+            error = error or _spreadsheet_damage(column, value)
+            if not column.as_typed:
+                value = unicodedata.normalize("NFC", value.strip())
+        values[column.name] = _as_list(value) if column.is_list else value
+    return values, error
+
+
+def _spreadsheet_damage(column: Column, cell: str) -> str | None:
+    if column.name == "id" and _ROUNDED_ID.fullmatch(cell):
+        return f"a spreadsheet rounded this id to {cell}. Format the column as text and refill it."
+    if column.required and cell in _SHEET_ERRORS:
+        return f'a spreadsheet ran "{column.name}" as a formula and left {cell}. Format it as text.'
+    return None
+
+
+def _as_list(value: object) -> list[object]:
+    if not isinstance(value, str):
+        return value if isinstance(value, list) else [value]
+    text = value.strip()
+    if text.startswith("[") and text.endswith("]"):
+        for parse in (json.loads, ast.literal_eval):  # Data frames write Python's spelling.
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    items = parse(text)
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                continue
+            if isinstance(items, list) and all(isinstance(i, str | int | float) for i in items):
+                return items
+    parts = text.split("\n" if "\n" in text else " | ")
+    return [part.strip() for part in parts if part.strip()]

@@ -1,0 +1,131 @@
+"""Excel workbooks: finding the sheet with the table, and reading its cells as they were typed."""
+
+import datetime
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from itertools import islice
+from typing import Any
+
+from backend.files.columns import Wanted
+from backend.files.escaping import unescape_xlsx
+from backend.files.grid import SAMPLE_ROWS, Line, find_header, table_under
+from backend.files.records import Table
+from backend.files.source import Source
+from models.errors import InputError
+
+_CELL_REFERENCE = re.compile(r"[A-Z]\$?\d")
+_EXACT_DIGITS = 15
+# Sheets stream, and their XML is several times the size of their text; other parts are held whole.
+_SHEET_ALLOWANCE = 5
+
+
+def is_workbook(source: Source) -> bool:
+    """Whether the file is an xlsx workbook, whatever its name."""
+    with source.open() as file:
+        if file.read(4) != b"PK\x03\x04":
+            return False
+        with _refusing_damage(source), zipfile.ZipFile(file) as archive:
+            sizes = {part.filename: part.file_size for part in archive.infolist()}
+    weight = sum(size / _SHEET_ALLOWANCE if name.startswith("xl/worksheets/") else size for name, size in sizes.items())
+    if source.limit is not None and weight > source.limit:
+        raise InputError(
+            f"{source.name}: larger than the limit of {source.limit // 2**20} MB for an upload, "
+            "once unpacked. The command line has no limit."
+        )
+    return "xl/workbook.xml" in sizes
+
+
+def read_sheet(source: Source, wanted: Sequence[Wanted]) -> Table:
+    """The table on the visible sheet whose header names the most wanted columns."""
+    found = {}
+    with _workbook(source, results=False) as book:
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible":
+                sample = list(islice(_lines(source, sheet), SAMPLE_ROWS))
+                if header := find_header(sample, wanted):
+                    found[sheet.title] = header
+    if not found:
+        return Table("xlsx", iter(()))
+    title = max(found, key=lambda name: (found[name].matches, found[name].line.filled > 1))
+    rivals = [name for name in found if found[name].matches == found[title].matches > 0]
+    if len(rivals) > 1:
+        names = " and ".join(f'"{name}"' for name in rivals)
+        raise InputError(f"{source.name}: the sheets {names} each hold a table. Save one alone.")
+
+    def lines() -> Iterator[Line]:
+        with _workbook(source, results=False) as book:
+            yield from _lines(source, book[title])
+
+    return table_under(found[title].line, lines(), "xlsx")
+
+
+@contextmanager
+def _refusing_damage(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl raises whatever its zip and XML parsers do.
+        raise InputError(f"{source.name}: the workbook is damaged or cut off.") from error
+
+
+@contextmanager
+def _workbook(source: Source, *, results: bool) -> Iterator[Any]:
+    import openpyxl
+
+    with source.open() as file:
+        with _refusing_damage(source), warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which hold no text
+            book = openpyxl.load_workbook(file, read_only=True, data_only=results)
+        with closing(book):
+            yield book
+
+
+def _cells(sheet: Any) -> Iterator[tuple[int, Sequence[Any]]]:
+    sheet.reset_dimensions()  # Some writers state a wrong size, which would hide rows.
+    return enumerate(sheet.iter_rows(), 1)
+
+
+def _lines(source: Source, sheet: Any) -> Iterator[Line]:
+    with ExitStack() as stack, _refusing_damage(source):
+        # openpyxl gives formulas or their results, so the first formula opens the file again.
+        results: Iterator[tuple[int, Sequence[Any]]] | None = None
+        for number, cells in _cells(sheet):
+            if any(cell.data_type == "f" for cell in cells):
+                if results is None:
+                    book = stack.enter_context(_workbook(source, results=True))
+                    results = _cells(book[sheet.title])
+                computed = next(row for at, row in results if at == number)
+                cells = [_shown(*pair) for pair in zip(cells, computed, strict=True)]
+            yield Line(number, [_text(cell) for cell in cells])
+
+
+def _shown(cell: Any, result: Any) -> Any:
+    """A formula's result; or its text, where a tweet such as "=) yay" was taken for one."""
+    if cell.data_type != "f":
+        return cell
+    if not isinstance(cell.value, str):
+        return result
+    never_run = result.value is None and result.data_type != "str"
+    placeholder = result.value == 0 and not _CELL_REFERENCE.search(cell.value)
+    return cell if never_run or placeholder or result.data_type == "e" else result
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return unescape_xlsx(value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime):
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, float) and value.is_integer() and abs(value) < 10**_EXACT_DIGITS:
+        value = int(value)
+    if isinstance(value, int) and set(cell.number_format or "") == {"0"}:
+        return str(value).zfill(len(cell.number_format))
+    return str(value)
