@@ -1,0 +1,31 @@
+"""Settings that come from the environment."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from models.errors import InputError
+
+
+def home() -> Path:
+    """The data folder, made if need be."""
+    folder = Path(os.environ.get("TEXTLOOP_HOME") or user_data_path("textloop")).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot use {folder} as the data folder: {error.strerror}. Set TEXTLOOP_HOME.") from None
+    return folder
+
+
+def database_url() -> str:
+    """TEXTLOOP_DATABASE_URL, or the SQLite file in the data folder."""
+    return os.environ.get("TEXTLOOP_DATABASE_URL") or f"sqlite:///{home() / 'textloop.db'}"
+
+
+def public_url() -> str | None:
+    """The address in participants' links, without a final slash, if the owner set one."""
+    url = os.environ.get("TEXTLOOP_PUBLIC_URL", "").strip().rstrip("/")
+    if url and not url.startswith(("http://", "https://")):
+        raise InputError(f'TEXTLOOP_PUBLIC_URL is "{url}". It must start with http:// or https://.')
+    return url or None

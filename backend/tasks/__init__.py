@@ -1,0 +1,17 @@
+"""The four tasks, each joining a table of systems to the rows that commands and routes exchange."""
+
+from importlib import import_module
+from typing import Any
+
+from backend.tasks.task import Task
+from models.errors import InputError
+
+TASK_NAMES = ("summarize", "answer", "parse", "classify")
+
+
+def get_task(name: str) -> Task[Any, Any]:
+    """The task of this name."""
+    if name not in TASK_NAMES:
+        raise InputError(f'No task "{name}". The tasks: {", ".join(TASK_NAMES)}.')
+    task: Task[Any, Any] = import_module(f"backend.tasks.{name}").TASK
+    return task
