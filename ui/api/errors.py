@@ -1,0 +1,42 @@
+"""Every failure as `{"detail": "the cause"}` with a fitting status."""
+
+import json
+import logging
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from sqlalchemy.exc import SQLAlchemyError
+
+from backend.errors import EXPLAINED, Refusal
+from models.errors import InputError, ModelUnavailable
+
+log = logging.getLogger("textloop")
+
+
+def error_response(error: Exception) -> Response:
+    """The response for a refusal, bad input, a missing model or a database that failed."""
+    if isinstance(error, Refusal):
+        status, detail = error.status, str(error)
+    elif isinstance(error, InputError):
+        status, detail = 422, str(error)
+    elif isinstance(error, ModelUnavailable):
+        status, detail = 503, str(error)
+    elif isinstance(error, RequestValidationError):
+        causes = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
+        status, detail = 422, "; ".join(causes)
+    else:
+        # The driver's own words alone: SQLAlchemy's add the statement's values, which are people's answers.
+        log.error("The database failed: %s", getattr(error, "orig", None) or type(error).__name__)
+        status, detail = 503, "Not saved: the database cannot be reached, or its disk is full. Try again shortly."
+    headers = {"Retry-After": "2"} if status in (429, 503) else {}
+    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
+
+
+def install(app: FastAPI) -> None:
+    """Make `app` answer with `error_response`."""
+
+    async def handle(request: Request, error: Exception) -> Response:
+        return error_response(error)
+
+    for kind in (*EXPLAINED, RequestValidationError, SQLAlchemyError):
+        app.add_exception_handler(kind, handle)

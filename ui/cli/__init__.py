@@ -1,0 +1,1 @@
+"""The command line. Commands import heavy things late, so that --help is quick."""

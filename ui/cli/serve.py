@@ -1,0 +1,86 @@
+"""`textloop serve` and `textloop login`."""
+
+import socket
+from typing import Annotated
+
+import typer
+
+from backend.settings import public_url
+from models.errors import InputError
+
+SHUTDOWN_SECONDS = 2
+"""An open page keeps a connection, and would hold a shutdown up for good."""
+KEEP_ALIVE_SECONDS = 75
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The server's port.")]
+RootPath = Annotated[str, typer.Option(help="The path prefix behind a proxy, such as /textloop.")]
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Port = 7860,
+    root_path: RootPath = "",
+    no_demo: Annotated[bool, typer.Option("--no-demo", help="Serve studies only: no models for visitors.")] = False,
+    enable: Annotated[
+        list[str] | None, typer.Option(metavar="TASK:NAME=SYSTEM", help="Offer a trained folder or hf:REPO by name.")
+    ] = None,
+) -> None:
+    """Serve the demo, the studies and the owner's pages."""
+    from backend.studies.database import open_database
+
+    from backend.owner_keys import OwnerKeys
+    from backend.served_models import ServedModels, parse_enabled
+    from backend.services import Services
+
+    enabled = [parse_enabled(text) for text in enable or []]
+    listener = _listen(host, port)
+    address = _address(host, listener.getsockname()[1], root_path)
+    database = open_database()
+    keys = OwnerKeys(database)
+
+    import uvicorn
+
+    from ui.server import create_app
+
+    services = Services(database, ServedModels(database, enabled))
+    app = create_app(services, keys, demo=not no_demo, root_path=_prefix(root_path))
+    print(f"Textloop is at     {address}/\nThe owner's login  {keys.login_link(address)}", flush=True)
+    # No access log: links carry keys and invitations in their queries.
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        ws="none",
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def login(port: Port = 7860, root_path: RootPath = "") -> None:
+    """Print a new login link for the owner's pages."""
+    from backend.studies.database import open_database
+
+    from backend.owner_keys import OwnerKeys
+
+    print(OwnerKeys(open_database()).login_link(_address("127.0.0.1", port, root_path)))
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Take the port first, so that a clash is reported before the slow part of starting."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}. Pass another --port or --host.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _prefix(root_path: str) -> str:
+    return f"/{root_path.strip('/')}".rstrip("/")
+
+
+def _address(host: str, port: int, root_path: str) -> str:
+    shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return public_url() or f"http://{shown}:{port}{_prefix(root_path)}"

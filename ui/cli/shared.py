@@ -1,0 +1,108 @@
+"""What the tasks' commands have in common: their options, progress bars and output."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from backend.batch import run_rows
+from backend.files.rows import Row
+from backend.tasks.task import Task
+from models.progress import Progress
+
+LOG_SECONDS = 10
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="The file to read, or - for standard input.")]
+Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="The files to train on, or - for standard input.")]
+SystemOption = Annotated[str | None, typer.Option("--system", help="A name, a trained folder, or hf:REPO.")]
+SystemsOption = Annotated[
+    list[str] | None, typer.Option("--system", help="A name, a trained folder, or hf:REPO. Repeat it to compare.")
+]
+RowFormat = Annotated[Literal["text", "jsonl"], typer.Option("--format", help="jsonl gives every field.")]
+ScoreFormat = Annotated[Literal["text", "json"], typer.Option("--format", help="json gives every figure.")]
+TextColumn = Annotated[str | None, typer.Option("--text-column", help="The column that holds the text.")]
+RayOption = Annotated[
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Run on this Ray cluster (needs the ray extra).")
+]
+Out = Annotated[Path, typer.Option("--out", metavar="FOLDER", help="Where to write the trained model.")]
+Dev = Annotated[str | None, typer.Option("--dev", metavar="FILE", help="Rows to tune on; else some are held out.")]
+Base = Annotated[str | None, typer.Option("--base", metavar="REPO", help="The Hugging Face encoder to build on.")]
+Seed = Annotated[int, typer.Option("--seed", help="The same seed and files give the same result.")]
+
+
+def renamed(**headers: str | None) -> dict[str, str]:
+    """The reader's `rename` from flags such as --text-column, leaving out those not given."""
+    return {column: header for column, header in headers.items() if header}
+
+
+def print_json(value: object) -> None:
+    """One line of JSON on standard output."""
+    print(json.dumps(value, ensure_ascii=False))
+
+
+@contextmanager
+def progress_bar(*, bar: bool = True) -> Iterator[Progress]:
+    """Progress on standard error: a bar on a terminal, and elsewhere a line now and then."""
+    if not (bar and sys.stderr.isatty()):
+        yield _progress_lines()
+        return
+
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn
+    from rich.progress import Progress as Bar
+
+    columns = (*Bar.get_default_columns(), MofNCompleteColumn())
+    with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as shown:
+        stages: dict[str, Any] = {}
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage not in stages:
+                stages[stage] = shown.add_task(stage, total=total or None)
+            shown.update(stages[stage], completed=done, total=total or None)
+
+        yield report
+
+
+def _progress_lines() -> Progress:
+    last = time.monotonic()
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if done == total or time.monotonic() - last >= LOG_SECONDS:
+            last = time.monotonic()
+            print(f"{stage}: {done}" + (f" of {total}" if total else ""), file=sys.stderr, flush=True)
+
+    return report
+
+
+def print_results(
+    task: Task[Any, Any], rows: Iterable[Row], system: str | None, row_format: str, ray: str | None = None
+) -> None:
+    """Run a system over `rows`, printing each result as it comes. Exits with status 1 if any row failed."""
+    spec = task.systems.default if system is None else system
+    task.systems.check(spec)
+    if ray:
+        from backend.cluster import run_rows_on_ray
+
+        results = run_rows_on_ray(task, spec, rows, ray)
+    else:
+        results = run_rows(task, spec, rows)
+    failed = False
+    # Results that scroll by on the terminal are their own progress, and would tear a bar.
+    with progress_bar(bar=not sys.stdout.isatty()) as progress:
+        for done, result in enumerate(results, 1):
+            if "error" in result:
+                failed = True
+                print(result["error"], file=sys.stderr)
+            if row_format == "jsonl":
+                print_json(result)
+            else:
+                print("" if "error" in result else task.to_text(result))
+            progress("Rows", done, 0)
+    if failed:
+        raise typer.Exit(1)

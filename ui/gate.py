@@ -1,0 +1,155 @@
+"""The gate that every request passes before any route or Gradio app sees it.
+
+It settles the path prefix, keeps strangers from the owner's addresses, refuses other sites' requests, closes the
+Gradio routes that no page of ours uses, and enforces the limits on size and rate.
+"""
+
+import re
+import time
+
+from starlette.requests import HTTPConnection
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from backend.errors import Forbidden, NotFound, Refusal, TooLarge, Unauthorized
+from backend.owner_keys import OwnerKeys
+from backend.rates import RateLimit
+from backend.tasks import TASK_NAMES
+from ui.api.errors import error_response
+from ui.api.login import LOGIN_PATH, locked_page
+
+MB = 1024 * 1024
+BODY_LIMIT = 2 * MB
+UPLOAD_LIMIT = 100 * MB
+
+_PAGE = (
+    r"/|/config/?|/theme\.css|/favicon\.ico|/manifest\.json|/(assets|static|svelte)/.*|/gradio_api/(info/?|app_id/?)"
+)
+_EVENTS = r"/gradio_api/(queue/(join|data)|heartbeat/\w+|cancel|reset/?|run/\w+/?|component_server/?)"
+# Only local paths: Gradio would fetch and relay a URL given here.
+_FILES = r"/gradio_api/(upload|upload_progress|file=(/[^/\\]|[A-Za-z]:[/\\][^/\\]).*)"
+_OURS = rf"/healthz|/api/.*|/assets-tl/.*|{LOGIN_PATH}|/study|/owner"
+_OPEN = re.compile(rf"{_OURS}|(/study|/owner)?({_PAGE})|{_EVENTS}|{_FILES}", re.DOTALL)
+_OWNERS = re.compile(r"(/api)?/owner(/.*)?", re.DOTALL)
+_UPLOADS = re.compile(r"/gradio_api/upload|/api/owner/(.*/)?uploads")
+_MODEL_CALLS = re.compile(rf"/api/v1/({'|'.join(TASK_NAMES)})|/gradio_api/(queue/join|run/.*|component_server/?)")
+
+# Gradio's templates need inline scripts and eval. What the policy adds is that no page can reach another host.
+_POLICY = b"default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'self'; object-src 'none'"
+_HEADERS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
+
+
+class Gate:
+    """ASGI middleware."""
+
+    def __init__(self, app: ASGIApp, keys: OwnerKeys, root_path: str = "") -> None:
+        self._app, self._keys, self._root = app, keys, root_path
+        self._joins = RateLimit("joins", burst=1000, per_second=5)
+        self._model_calls = RateLimit("model calls", burst=2000, per_second=100)
+        self._uploads = RateLimit("uploads", burst=200, per_second=0.5)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        path = self._settle_prefix(scope)
+        send = _with_headers(send, path)
+        request = HTTPConnection(scope)
+        try:
+            answer = self._turn_away(request, path)
+            if answer is None:
+                receive = await _capped(request, receive, path)
+        except Refusal as refusal:
+            answer = error_response(refusal)
+        return await (answer or self._app)(scope, receive, send)
+
+    def _settle_prefix(self, scope: Scope) -> str:
+        """The path below the prefix. A proxy may pass the prefix on or strip it."""
+        path: str = scope["path"]
+        if self._root:
+            if path == self._root or path.startswith(self._root + "/"):
+                path = path.removeprefix(self._root) or "/"
+            scope.update(root_path=self._root, path=self._root + path, raw_path=None)
+        return path
+
+    def _turn_away(self, request: HTTPConnection, path: str) -> Response | None:
+        if not _OPEN.fullmatch(path):
+            raise NotFound("There is nothing at this address.")
+        if path in ("/study", "/owner"):
+            query = request.scope["query_string"].decode("latin-1")
+            return RedirectResponse(f"{self._root}{path}/{'?' if query else ''}{query}")
+        changes = request.scope["method"] not in ("GET", "HEAD")
+        if changes and _is_foreign(request):
+            raise Forbidden("Requests from other sites are refused.")
+        if _OWNERS.fullmatch(path) and path != LOGIN_PATH:
+            if not self._keys.accepts(request.cookies.get(self._keys.cookie_name)):
+                if path == "/owner/":
+                    return locked_page()
+                raise Unauthorized("This is the owner's. Open the login link that `textloop serve` printed.")
+            # Another site's page cannot add a header without a preflight, which is never granted.
+            if changes and request.headers.get("x-textloop") != "1":
+                raise Forbidden("The owner's actions need the header X-Textloop: 1.")
+        if changes and (limit := self._rate_limit(path)):
+            limit.spend(request.client.host if request.client else "", time.monotonic())
+        return None
+
+    def _rate_limit(self, path: str) -> RateLimit | None:
+        if path == "/api/v1/join":
+            return self._joins
+        if path == "/gradio_api/upload":
+            return self._uploads
+        return self._model_calls if _MODEL_CALLS.fullmatch(path) else None
+
+
+def _is_foreign(request: HTTPConnection) -> bool:
+    """Whether a browser sent this from another origin's page. Programs send neither header."""
+    headers = request.headers
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = headers.get("origin")
+    return origin is not None and origin.partition("://")[2] not in (
+        headers.get("host"),
+        headers.get("x-forwarded-host"),
+    )
+
+
+async def _capped(request: HTTPConnection, receive: Receive, path: str) -> Receive:
+    """Refuse a body past its limit before the route reads it."""
+    upload = _UPLOADS.fullmatch(path)
+    limit = UPLOAD_LIMIT if upload else BODY_LIMIT
+    refusal = TooLarge(f"{'An uploaded file' if upload else 'A request body'} may be {limit // MB} MB at most.")
+    if "transfer-encoding" not in request.headers:
+        if int(request.headers.get("content-length") or 0) > limit:
+            raise refusal
+        return receive
+
+    # A chunked body gives no length, so it is read here, up to the limit.
+    messages: list[Message] = []
+    size = 0
+    while not messages or messages[-1].get("more_body"):
+        messages.append(await receive())
+        size += len(messages[-1].get("body", b""))
+        if size > limit:
+            raise refusal
+    messages.reverse()
+
+    async def replay() -> Message:
+        return messages.pop() if messages else await receive()
+
+    return replay
+
+
+def _with_headers(send: Send, path: str) -> Send:
+    framing = b"; frame-ancestors 'self'" if _OWNERS.fullmatch(path) else b""
+    added = [*_HEADERS, (b"content-security-policy", _POLICY + framing)]
+    if path.startswith("/api/"):
+        added.append((b"cache-control", b"no-store"))
+    elif path.startswith("/assets-tl/"):
+        added.append((b"cache-control", b"no-cache"))
+
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            kept = [pair for pair in message.get("headers", []) if not pair[0].lower().startswith(b"access-control-")]
+            message["headers"] = kept + added
+        await send(message)
+
+    return sending
