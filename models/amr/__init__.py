@@ -1,0 +1,1 @@
+"""Abstract Meaning Representation: its notation, its metric and a parser."""
