@@ -45,7 +45,7 @@ def _negates(sentence: list[str]) -> bool:
 
 
 def _survives(word: str, given: list[str], initials: str) -> bool:
-    if word in given:
+    if word in given or (len(word) > 3 and word in "".join(given)):
         return True
     if is_standard(word):
         return any(Indel.normalized_similarity(word, other) >= 0.75 for other in given)

@@ -1,0 +1,41 @@
+"""A report for the terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+from backend.reports.outline import Outline, Table
+from backend.reports.wording import printable
+
+_WIDTH = 110
+
+
+def write_text(outline: Outline) -> str:
+    """Aligned tables and wrapped paragraphs."""
+    blocks = [_heading(outline.title, "=")]
+    blocks += [_wrapped(f"Warning: {warning}") for warning in outline.warnings]
+    for section in outline.sections:
+        blocks += [_heading(section.title, "-"), "\n".join(map(_wrapped, section.findings))]
+        blocks += ["\n".join(_lines(table)) for table in section.tables]
+    blocks += [_heading("Methods", "-"), _wrapped(outline.methods)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _heading(title: str, rule: str) -> str:
+    return f"{printable(title)}\n{rule * cell_len(printable(title))}"
+
+
+def _wrapped(paragraph: str) -> str:
+    return textwrap.fill(printable(paragraph), _WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def _lines(table: Table) -> Iterator[str]:
+    rows = [[printable(cell) for cell in row] for row in (table.headers, *table.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        padding = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = [cell + padding[n] if n < table.names else padding[n] + cell for n, cell in enumerate(row)]
+        yield "  ".join(cells).rstrip()
+    if table.note:
+        yield _wrapped(table.note)
