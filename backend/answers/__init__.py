@@ -1,0 +1,1 @@
+"""Answers for pages and commands: reading corpora, explaining, training and evaluating."""

@@ -1,0 +1,1 @@
+"""Summaries for pages and commands: reading rows, comparing, training and evaluating."""

@@ -1,0 +1,1 @@
+"""Preparing data, training and measuring the answer systems."""

@@ -1,0 +1,1 @@
+"""Answer sentence selection: word overlap, the cross-encoder, XNet, training and metrics."""

@@ -1,0 +1,95 @@
+"""One pass of a cross-encoder over (question, sentence), and everything that is kept from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from tokenizers import Encoding
+
+from models.encoder.base import base_config, base_tensors
+from models.encoder.fast import load_encoder
+from models.hub import fetch
+from models.xnet.vectors import Floats, recall
+
+MS_MARCO = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_CHUNK = 128  # pairs whose token states are held at once
+
+
+@dataclass(frozen=True)
+class PairStates:
+    """A row for each sentence. `relevance` is the cross-encoder's own logit."""
+
+    relevance: Floats
+    alignment: Floats
+    vectors: Floats
+
+    @property
+    def question(self) -> Floats:
+        """One row: the question as it reads beside this document, which is its mean over all the pairs."""
+        return np.asarray(self.vectors.mean(0, keepdims=True))
+
+
+class PairEncoder:
+    """Pools a middle layer beside the last, which has kept little but relevance."""
+
+    def __init__(self, base: str) -> None:
+        self.base = base
+        config = base_config(base)
+        depth = config.get("num_hidden_layers") or config["n_layers"]
+        self._encoder = load_encoder(base, layers=(2 * depth // 3, -1))
+        self._width = self._encoder.width // 2
+        self.width = 7 * self._width
+        readable = (fetch(base) / "model.safetensors").is_file()
+        self._head = base_tensors(base, "pooler.", "classifier.") if readable else {}
+
+    def read(self, question: str, sentences: Sequence[str]) -> PairStates:
+        """Encode the question with each sentence."""
+        rows = recall(self.base, [(question, sentence) for sentence in sentences], self._encode)
+        return PairStates(rows[:, 0], rows[:, 1:3], rows[:, 3:])
+
+    def _encode(self, pairs: list[tuple[str, str]]) -> Floats:
+        rows: list[Floats] = []
+        for start in range(0, len(pairs), _CHUNK):
+            encodings = self._encoder.tokenize(pairs[start : start + _CHUNK])
+            rows.extend(map(self._pool, encodings, self._encoder.states(encodings)))
+        return np.stack(rows)
+
+    def _pool(self, encoding: Encoding, states: Floats) -> Floats:
+        middle, last = states[:, : self._width], states[:, self._width :]
+        parts = encoding.sequence_ids
+        # A text of nothing but control characters has no tokens; the first token stands in.
+        asked, told = ([at for at, part in enumerate(parts) if part == side] or [0] for side in (0, 1))
+        question, sentence = middle[asked], middle[told]
+        best = (_unit(question) @ _unit(sentence).T).max(1)
+        numbers = np.array([self._relevance(last[0]), best.mean(), best.min()], np.float32)
+        return np.concatenate(
+            [
+                numbers,
+                last[0],
+                last[asked].mean(0),
+                last[told].mean(0),
+                middle[0],
+                question.mean(0),
+                sentence.mean(0),
+                sentence.max(0),
+            ]
+        )
+
+    def _relevance(self, first: Floats) -> float:
+        """BERT's classification head. A base without one gives 0, and the network learns from its states."""
+        head = self._head
+        if not {"pooler.dense.weight", "classifier.weight"} <= head.keys():
+            return 0.0
+        pooled = np.tanh(head["pooler.dense.weight"] @ first + head["pooler.dense.bias"])
+        return float(head["classifier.weight"][-1] @ pooled + head["classifier.bias"][-1])
+
+
+@cache
+def pair_encoder(base: str) -> PairEncoder:
+    """The one encoder that all systems on `base` share."""
+    return PairEncoder(base)
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)

@@ -1,0 +1,39 @@
+"""The answer systems. Nothing heavy is imported until one is loaded."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from models.answers.designs import DESIGNS
+from models.answers.query import Answerer
+from models.table import Entry, SystemTable
+
+WEIGHTS = Path(__file__).parent / "weights"
+
+
+def _built_in(name: str) -> Answerer:
+    from models.answers.selector import Selector
+
+    # xnet-topk is xnet behind a filter, and has no weights of its own.
+    return replace(Selector.load(WEIGHTS / name.removesuffix("-topk")), top_k=DESIGNS[name].top_k)
+
+
+def _from_folder(folder: Path) -> Answerer:
+    from models.answers.selector import Selector
+
+    return Selector.load(folder)
+
+
+def _from_hub(repo: str) -> Answerer:
+    from models.answers.hub_encoder import HubCrossEncoder
+
+    return HubCrossEncoder(repo)
+
+
+SYSTEMS = SystemTable[Answerer](
+    task="answer",
+    default="xnet-plus",
+    entries={name: Entry(design.description, partial(_built_in, name)) for name, design in DESIGNS.items()},
+    from_folder=_from_folder,
+    from_hub=_from_hub,
+)

@@ -1,0 +1,146 @@
+"""The one sentence splitter: every system, page and score sees the same sentences.
+
+sentencex finds the boundaries. Around it this module decides which line breaks are only
+wrapping, joins stray marks to their sentence, and cuts unpunctuated text into readable pieces.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import sentencex
+
+from models.errors import InputError
+
+MAX_CHARACTERS = 300_000
+LONGEST_SENTENCE = 120  # words; anything longer is a list or lacks punctuation
+PIECE = 40  # words in each piece of such a run
+_USUAL_WRAP = 135  # characters; longer lines count as wrapped only when they are of one length
+
+_LINE = re.compile(r"[^\r\n\f\u2028\u2029]+")
+_WORD = re.compile(r"\S{1,200}")
+_LIST_ITEM = re.compile(r"\s*(?:[-*•▪–#>|]+|\d{1,2}[.)])\s")
+_CLOSED = re.compile(r"[.!?。！？][\"'”’)\]]*\s*$")
+_HIDDEN = re.compile(r"[\s\"“”]|(?<!\w)['‘’]|['‘’](?!\w)|\((?![^()]{0,200}\))|\[(?![^\[\]]{0,200}\])")
+_CLOSERS = re.compile(r"[\"'”’]+(?!\w)")
+_NUMBER = re.compile(r"\d{1,2}\.")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence with its whitespace tidied, and where it stands in the text, in characters."""
+
+    text: str
+    start: int
+    end: int
+
+
+def split(text: str) -> list[Sentence]:
+    """Split a document, losing nothing but whitespace. Refuse one that is empty or too long."""
+    check_size(len(text))
+    spans: list[tuple[int, int]] = []
+    for start, end in _blocks(text):
+        for span in _sentences_in(text, start, end):
+            spans.extend(_pieces(text, *span))
+    if not spans:
+        raise InputError("The text is empty. Give at least one sentence.")
+    return [Sentence(" ".join(text[start:end].split()), start, end) for start, end in spans]
+
+
+def presplit(sentences: Sequence[str]) -> list[Sentence]:
+    """Take sentences exactly as given, placed as if joined by spaces."""
+    check_size(sum(map(len, sentences)))
+    if not any(sentence.strip() for sentence in sentences):
+        raise InputError("The sentences are empty. Give at least one.")
+    placed, start = [], 0
+    for sentence in sentences:
+        placed.append(Sentence(sentence, start, start + len(sentence)))
+        start += len(sentence) + 1
+    return placed
+
+
+def as_written(text: str, sentences: Sequence[Sentence]) -> list[tuple[str, str]]:
+    """For each sentence, the whitespace before it and its own characters, for showing it in place."""
+    ends = [sentences[0].start, *(sentence.end for sentence in sentences)]
+    return [(text[end : s.start], text[s.start : s.end]) for end, s in zip(ends, sentences, strict=False)]
+
+
+def check_size(characters: int) -> None:
+    """Refuse a document past the limit."""
+    if characters > MAX_CHARACTERS:
+        raise InputError(
+            f"The document has {characters:,} characters; the limit is {MAX_CHARACTERS:,}. Split it into parts."
+        )
+
+
+def _blocks(text: str) -> Iterator[tuple[int, int]]:
+    """Runs of lines that no sentence crosses: paragraphs, headings and list items."""
+    lines = [line for line in _LINE.finditer(text) if line[0].strip()]
+    if not lines:
+        return
+    widths = sorted(len(line[0]) for line in lines)
+    width = widths[int(0.9 * len(widths))]
+    is_wrapped = width <= _USUAL_WRAP or (len(lines) > 4 and widths[len(widths) // 2] >= 0.9 * width)
+    full = 0.8 * width if is_wrapped else math.inf
+    start = lines[0].start()
+    for above, below in pairwise(lines):
+        adjacent = text[above.end() : below.start()] in ("\n", "\r\n", "\r")
+        if not (adjacent and _runs_on(above[0], below[0], full)):
+            yield start, above.end()
+            start = below.start()
+    yield start, lines[-1].end()
+
+
+def _runs_on(above: str, below: str, full: float) -> bool:
+    """Whether the break between two lines may be mere wrapping; a wrapped line has `full` characters or more."""
+    if _LIST_ITEM.match(below) or above.startswith("#"):
+        return False
+    if below.lstrip()[0].islower() and not _CLOSED.search(above[-12:]):
+        return True
+    next_word = below.split(maxsplit=1)[0]
+    return len(above) + len(next_word) >= full
+
+
+def _sentences_in(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    # sentencex never splits inside quotes or brackets, so one unpaired mark would swallow paragraphs.
+    block = _HIDDEN.sub(" ", text[start:end])
+    cuts, cursor = [start], 0
+    for found in sentencex.segment("en", block):
+        piece = found.strip()
+        if piece and (at := block.find(piece, cursor)) >= 0:
+            cursor = at + len(piece)
+            closer = _CLOSERS.match(text, start + cursor, end)
+            cuts.append(closer.end() if closer else start + cursor)
+    spans: list[tuple[int, int]] = []
+    for left, right in pairwise([*cuts, end]):
+        piece = text[left:right].strip()
+        if not piece:
+            continue
+        left = text.index(piece[0], left)
+        right = left + len(piece)
+        if spans and _belong_together(text[spans[-1][0] : spans[-1][1]], piece):
+            left = spans.pop()[0]
+        spans.append((left, right))
+    return spans
+
+
+def _belong_together(first: str, second: str) -> bool:
+    """A list's number and its item; a quotation and its `she asked`; a sentence and stray marks."""
+    return (
+        bool(_NUMBER.fullmatch(first))
+        or (first[-1] in "\"'”’" and second[0].islower())
+        or not any(character.isalnum() for character in second)
+    )
+
+
+def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    if end - start <= 2 * LONGEST_SENTENCE:
+        return [(start, end)]
+    words = [word.span() for word in _WORD.finditer(text, start, end)]
+    if len(words) <= LONGEST_SENTENCE:
+        return [(start, end)]
+    size = math.ceil(len(words) / math.ceil(len(words) / PIECE))
+    groups = (words[at : at + size] for at in range(0, len(words), size))
+    return [(group[0][0], group[-1][1]) for group in groups]

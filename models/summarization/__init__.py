@@ -1,0 +1,1 @@
+"""Summarization: baselines, XNet, the choice of sentences, training and ROUGE."""

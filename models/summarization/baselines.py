@@ -1,0 +1,61 @@
+"""Summarizers that need no weights: the opening sentences, and LexRank."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.summarization.document import Document, Summary
+from models.summarization.selection import take_best
+from models.xnet.words import STOP_STEMS, stems
+
+_DAMPING = 0.85
+_ITERATIONS = 50
+
+
+class Lead:
+    """The first sentences. A sentence's score is one over its place."""
+
+    def predict(self, batch: Sequence[Document]) -> list[Summary]:
+        return [_extract(doc, [1 / (at + 1) for at in range(len(doc.sentences))]) for doc in batch]
+
+
+class LexRank:
+    """Continuous LexRank (Erkan and Radev, 2004): PageRank over tf-idf cosines. The most central sentence scores 1."""
+
+    def predict(self, batch: Sequence[Document]) -> list[Summary]:
+        return [_extract(document, centrality(document.texts)) for document in batch]
+
+
+def centrality(sentences: Sequence[str]) -> list[float]:
+    """LexRank scores. The cosine matrix is never built, so the work grows with the words alone."""
+    count = len(sentences)
+    vocabulary: dict[str, int] = {}
+    entries = [
+        (row, vocabulary.setdefault(word, len(vocabulary)), frequency)
+        for row, sentence in enumerate(sentences)
+        for word, frequency in Counter(stems(sentence)).items()
+        if word not in STOP_STEMS
+    ]
+    if not entries:
+        return [1.0] * count
+    rows, columns, frequencies = np.array(entries).T
+    weights = frequencies * np.log(1 + count / np.bincount(columns))[columns]
+    weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
+    own = np.bincount(rows, weights**2, count)
+
+    def spread(mass: np.ndarray) -> np.ndarray:
+        """The cosine matrix, less its diagonal, times `mass`."""
+        by_word = np.bincount(columns, weights * mass[rows])
+        return np.maximum(np.bincount(rows, weights * by_word[columns], count) - own * mass, 0)
+
+    degree = spread(np.ones(count))
+    share = (degree > 1e-9) / np.maximum(degree, 1e-9)
+    rank = np.full(count, 1 / count)
+    for _ in range(_ITERATIONS):
+        rank = (1 - _DAMPING) / count + _DAMPING * spread(rank * share)
+    return [float(score) for score in rank / rank.max()]
+
+
+def _extract(document: Document, scores: Sequence[float]) -> Summary:
+    return Summary.extract(document, scores, take_best(document, scores))
