@@ -29,7 +29,7 @@ def free_port():
 
 
 class Server:
-    """`python app.py` with `flags`. It has `url`, `login_url`, `home` and `log`, and can be killed and started again."""
+    """`python app.py` with `flags`. It has `url`, `login_url`, `home` and `log`; it can be killed and restarted."""
 
     def __init__(self, home, *flags, env=None):
         self.home, self.flags, self.port = Path(home), flags, free_port()

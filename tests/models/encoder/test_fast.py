@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from models.encoder.base import MINILM
+from models.encoder.fast import load_encoder
+
+TEXTS = ["The ferry left at dawn.", "gr8 game 2nite!!", "Prices rose by four per cent in the year to March."]
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return load_encoder(MINILM)
+
+
+def cosines(a, b):
+    return (a * b).sum(1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
+
+
+def test_the_int8_graph_agrees_with_torch_fine_tuned_or_not(encoder):
+    deltas = {"encoder.layer.5.output.dense.bias": np.linspace(-2, 2, 384, dtype="f")}
+    tuned = load_encoder(MINILM, deltas).embed(TEXTS)
+    assert cosines(encoder.embed(TEXTS), load_encoder(MINILM, exact=True).embed(TEXTS)).min() > 0.98
+    assert cosines(tuned, load_encoder(MINILM, deltas, exact=True).embed(TEXTS)).min() > 0.98
+    assert cosines(tuned, encoder.embed(TEXTS)).max() < 0.9
+
+
+def test_a_result_does_not_depend_on_its_batch(encoder):
+    assert (encoder.embed(TEXTS)[1] == encoder.embed(TEXTS[1:2])[0]).all()
+
+
+@pytest.mark.parametrize("question", [None, "Where did it end?"])
+def test_a_long_input_is_read_to_its_last_word(encoder, question):
+    texts = ["word " * 600 + ending for ending in ("harbour", "mountain")]
+    encodings = encoder.tokenize([(question, text) for text in texts] if question else texts)
+    first, second = encoder.states(encodings)
+    assert len(first) == len(encodings[0].ids) > 600
+    assert cosines(first, second)[-2] < 0.9
