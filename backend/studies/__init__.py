@@ -1,0 +1,1 @@
+"""Ranking and correction studies: making them, running them, and reading what they gave."""

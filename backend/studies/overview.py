@@ -1,0 +1,154 @@
+"""What the owner watches: progress, pace, agreement and flags."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+from sqlalchemy import Connection
+
+from backend.corrections.words import words
+from backend.reports.ranking import agreement_summary
+from backend.studies.activity import HOUR, activity_of
+from backend.studies.answers import Answer
+from backend.studies.config import load_config
+from backend.studies.database import Database, find_study
+from backend.studies.flags import as_correction, assess_study, is_held_back
+from backend.studies.memo import Memo
+from backend.studies.report import rank_rows
+from backend.studies.texts import timestamp
+from db import judgments, participants, slots, studies
+from db.records import Status, Study
+
+SKIPS_SHOWN = 50
+ANSWERS_FOR_PACE = 200
+
+
+@dataclass(frozen=True)
+class StudySummary:
+    """`counted` of `needed` judgments are in."""
+
+    name: str
+    kind: str
+    state: str
+    key: str
+    created_at: str
+    items: int
+    needed: int
+    counted: int
+    participants: int
+
+
+@dataclass(frozen=True)
+class Skip:
+    """An item that someone passed over, and why."""
+
+    item: str
+    participant: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Overview:
+    """`agreement` is alpha by criterion; for corrections, "corrections": how often two workers wrote the same words."""
+
+    summary: StudySummary
+    config: dict[str, Any]
+    frozen: bool
+    complete_items: int
+    leased: int
+    extra: int
+    excluded: int
+    skipped: int
+    withdrawn: int
+    last_hour: int
+    median_seconds: float | None
+    minutes_left: float | None
+    agreement: dict[str, float | None]
+    flagged: int
+    skips: list[Skip]
+
+
+@dataclass(frozen=True)
+class _Totals:
+    statuses: dict[str, int]
+    complete_items: int
+    agreement: dict[str, float | None]
+    skips: list[Skip]
+
+
+_totals: Memo[_Totals] = Memo()
+
+
+def list_studies(database: Database) -> list[StudySummary]:
+    """Every study, newest first."""
+    with database.read() as connection:
+        return [_summary(connection, study) for study in studies.published(connection)]
+
+
+def study_overview(database: Database, name: str) -> Overview:
+    """A study as it stands now."""
+    now = time.time()
+    with database.read() as connection:
+        study = find_study(connection, name)
+        summary = _summary(connection, study)
+        totals = _totals.get(connection, study, lambda: _count(connection, study), live=True)
+        activity, standings = activity_of(connection, study, live=True), assess_study(connection, study, live=True)
+        people = participants.in_study(connection, study)
+        seconds = [each for hers in activity.values() for each in hers.seconds]
+        recent = sorted(at for hers in activity.values() for at in hers.recent if at > now - HOUR)
+        return Overview(
+            summary=summary,
+            config=load_config(study.config).model_dump(mode="json"),
+            frozen=judgments.any_answer(connection, study),
+            complete_items=totals.complete_items,
+            leased=slots.lease_count(connection, study, after=now),
+            extra=totals.statuses.get(Status.EXTRA, 0),
+            excluded=totals.statuses.get(Status.EXCLUDED, 0),
+            skipped=totals.statuses.get(Status.SKIPPED, 0),
+            withdrawn=study.withdrawals,
+            last_hour=len(recent),
+            median_seconds=round(median(seconds), 1) if seconds else None,
+            minutes_left=_minutes_left(summary, recent[-ANSWERS_FOR_PACE:], now),
+            agreement=totals.agreement,
+            flagged=sum(not p.excluded and is_held_back(p, standings.get(p.label)) for p in people),
+            skips=totals.skips,
+        )
+
+
+def _summary(connection: Connection, study: Study) -> StudySummary:
+    config = load_config(study.config)
+    needed = study.item_count * config.per_item
+    counted = needed - studies.free_slots(connection, study) - slots.lease_count(connection, study)
+    created, people = timestamp(study.created_at), participants.joined_count(connection, study)
+    return StudySummary(
+        study.name, config.kind, study.state, study.key, created, study.item_count, needed, counted, people
+    )
+
+
+def _minutes_left(summary: StudySummary, recent: list[float], now: float) -> float | None:
+    if len(recent) < 3 or summary.state != "open" or summary.counted == summary.needed:
+        return None
+    return round((summary.needed - summary.counted) * (now - recent[0]) / len(recent) / 60, 1)
+
+
+def _count(connection: Connection, study: Study) -> _Totals:
+    skipped = judgments.stream(connection, study, [Status.SKIPPED], with_content=False, last=SKIPS_SHOWN)
+    skips = [Skip(each.item, each.annotator, Answer.load(each.answer).skip or "") for each in skipped]
+    complete = judgments.complete_items(connection, study, load_config(study.config).per_item)
+    return _Totals(judgments.status_counts(connection, study), complete, _agreement(connection, study), skips)
+
+
+def _agreement(connection: Connection, study: Study) -> dict[str, float | None]:
+    config = load_config(study.config)
+    if config.kind == "ranking":
+        found = agreement_summary(rank_rows(connection, study, [Status.COUNTED]))
+        return {name: found[name].alpha if name in found else None for name in config.criterion_names}
+    counted = map(as_correction, judgments.stream(connection, study, [Status.COUNTED], with_content=True))
+    versions = Counter((each.item, " ".join(words(each.corrected))) for each in counted if each.corrected)
+    per_item: Counter[str] = Counter()
+    for (item, _), count in versions.items():
+        per_item[item] += count
+    same, possible = (sum(count * (count - 1) for count in tally.values()) for tally in (versions, per_item))
+    return {"corrections": same / possible if possible else None}

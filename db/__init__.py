@@ -1,0 +1,1 @@
+"""Storage: tables, queries, migrations and backups, on SQLite or PostgreSQL."""

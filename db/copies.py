@@ -1,0 +1,62 @@
+"""Copies of a live database. From either engine, a copy is one SQLite file."""
+
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import Connection, MetaData, insert, select
+
+from db import schema
+from db.database import WAIT_SECONDS, Database, sqlite_url
+
+
+def copy_name(folder: Path, occasion: str) -> Path:
+    """A file name in `folder` that tells when and why the copy was taken."""
+    return folder / f"textloop-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{occasion}.db"
+
+
+def write_copy(database: Database, file: Path) -> None:
+    """Copy one moment of the database. The file appears only when it is whole and on disk."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".textloop-") as scratch:
+        partial = Path(scratch) / "copy.db"
+        partial.touch(mode=0o600)
+        if database.file:
+            copy_pages(database.file, partial)
+        else:
+            _copy_tables(database, partial)
+        os.replace(partial, file)
+
+
+def copy_pages(source: Path, target: Path) -> None:
+    """Copy a SQLite database, with what its log holds, into a file that needs no log."""
+    with (
+        closing(sqlite3.connect(source, timeout=WAIT_SECONDS)) as original,
+        closing(sqlite3.connect(target)) as copy,
+    ):
+        original.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")
+
+
+def copy_rows(source: Connection, target: Connection, tables: MetaData) -> None:
+    """Insert every row of `tables` into the target, parents first."""
+    for table in tables.sorted_tables:
+        rows = source.execute(select(table).execution_options(yield_per=1000))
+        for chunk in rows.mappings().partitions():
+            target.execute(insert(table), [dict(row) for row in chunk])
+
+
+def _copy_tables(database: Database, file: Path) -> None:
+    with (
+        closing(Database(sqlite_url(file))) as copy,
+        database.read() as source,
+        copy.write() as target,
+    ):
+        # The tables are reflected, as a copy before a migration has an older schema.
+        schema.migrate(target, schema.known_revision(source, str(database)) or "base")
+        tables = MetaData()
+        tables.reflect(target, only=lambda name, _: name != "alembic_version")
+        copy_rows(source, target, tables)

@@ -1,0 +1,128 @@
+"""Queries on all the answers of a study, and the owner's decisions about them."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from sqlalchemy import Connection, Select, Table, delete, func, literal, select
+
+from db.database import upsert
+from db.records import Item, Judgment, Role, Status, Study
+from db.tables import assignments, items, participants, reviews, superseded
+
+
+def stream(
+    connection: Connection,
+    study: Study,
+    statuses: Collection[Status],
+    *,
+    with_content: bool,
+    annotator: str | None = None,
+    last: int | None = None,
+) -> Iterator[Judgment]:
+    """The study's answers as they were handed out, or the `last` ones, newest first."""
+    query = _answers(study, assignments, with_content).where(assignments.c.status.in_(statuses))
+    if annotator is not None:
+        query = query.where(participants.c.study_id == study.id, participants.c.label == annotator)
+    order = assignments.c.id.asc() if last is None else assignments.c.id.desc()
+    return _judgments(connection, query.order_by(order).limit(last))
+
+
+def stream_superseded(connection: Connection, study: Study, *, with_content: bool) -> Iterator[Judgment]:
+    """The answers that a revision replaced."""
+    query = _answers(study, superseded, with_content).join(superseded)
+    return _judgments(connection, query.order_by(assignments.c.id, superseded.c.revision))
+
+
+def counted_for(connection: Connection, study: Study, item: Item) -> list[Judgment]:
+    """One item's counted judgments."""
+    query = _answers(study, assignments, True).where(
+        assignments.c.item_id == item.id, assignments.c.status == Status.COUNTED
+    )
+    return sorted(_judgments(connection, query), key=lambda judgment: judgment.submitted_at)
+
+
+def counted_by_item(connection: Connection, study: Study) -> Iterator[Judgment]:
+    """The counted judgments, with each item's next to each other, in the order of the items."""
+    query = _answers(study, assignments, True).where(
+        items.c.study_id == study.id,
+        items.c.role == Role.ITEM,
+        assignments.c.status == Status.COUNTED,
+    )
+    return _judgments(connection, query.order_by(items.c.position, assignments.c.submitted_at))
+
+
+def any_answer(connection: Connection, study: Study) -> bool:
+    """Whether anyone has answered a task, apart from practice and skips."""
+    query = select(assignments.c.id).where(
+        assignments.c.study_id == study.id,
+        assignments.c.status.not_in([Status.OPEN, Status.SKIPPED, Status.PRACTICE]),
+    )
+    return connection.execute(query.limit(1)).first() is not None
+
+
+def status_counts(connection: Connection, study: Study) -> dict[str, int]:
+    """How many assignments have each status."""
+    query = select(assignments.c.status, func.count()).where(assignments.c.study_id == study.id)
+    return {status: n for status, n in connection.execute(query.group_by(assignments.c.status))}
+
+
+def complete_items(connection: Connection, study: Study, per_item: int) -> int:
+    """How many items have all their judgments."""
+    full = (
+        select(assignments.c.item_id)
+        .where(assignments.c.study_id == study.id, assignments.c.status == Status.COUNTED)
+        .group_by(assignments.c.item_id)
+        .having(func.count() >= per_item)
+    )
+    return connection.execute(select(func.count()).select_from(full.subquery())).scalar_one()
+
+
+def decisions(connection: Connection, study: Study) -> dict[str, tuple[str, str]]:
+    """The owner's decision and its content, by item name."""
+    query = select(items.c.name, reviews.c.decision, reviews.c.content).join_from(reviews, items)
+    rows = connection.execute(query.where(items.c.study_id == study.id))
+    return {name: (decision, content) for name, decision, content in rows}
+
+
+def decide(connection: Connection, item: Item, decision: str, content: str, now: float) -> None:
+    """Record a decision, in place of any earlier one."""
+    values = {"decision": decision, "content": content, "decided_at": now}
+    connection.execute(
+        upsert(connection, reviews)
+        .values(item_id=item.id, **values)
+        .on_conflict_do_update(index_elements=["item_id"], set_=values)
+    )
+
+
+def undecide(connection: Connection, item: Item) -> None:
+    """Forget the decision on an item."""
+    connection.execute(delete(reviews).filter_by(item_id=item.id))
+
+
+def _answers(study: Study, version: Table, with_content: bool) -> Select[*tuple[Any, ...]]:
+    return (
+        select(
+            assignments.c.key,
+            items.c.name,
+            participants.c.label,
+            participants.c.excluded,
+            assignments.c.role,
+            assignments.c.status,
+            assignments.c.shown,
+            version.c.answer,
+            version.c.revision,
+            version.c.submitted_at,
+            assignments.c.seconds,
+            assignments.c.passed,
+            items.c.systems,
+            items.c.content if with_content else literal(""),
+        )
+        .select_from(assignments.join(items).join(participants))
+        .where(assignments.c.study_id == study.id)
+    )
+
+
+def _judgments(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Judgment]:
+    with connection.execute(query.execution_options(yield_per=1000)) as rows:
+        for row in rows:
+            yield Judgment(*row)

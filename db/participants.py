@@ -1,0 +1,88 @@
+"""Queries on participants and the hashes of their tokens."""
+
+from dataclasses import fields
+from typing import Literal
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+
+from db.records import Participant, Study
+from db.tables import assignments, participants, reviews, superseded, tokens
+
+Purpose = Literal["session", "invitation", "resume"]
+
+_BY_HASH = select(participants).join(tokens).where(tokens.c.hash == bindparam("hash"))
+_BY_TOKEN = _BY_HASH.where(tokens.c.purpose == "session")
+_BY_LINK = _BY_HASH.where(tokens.c.purpose != "session")
+_UPDATE = update(participants).where(participants.c.id == bindparam("who"))
+_COLUMNS = [field.name for field in fields(Participant)]
+
+
+def by_token(connection: Connection, token_hash: str) -> Participant | None:
+    """Whoever holds this token."""
+    row = connection.execute(_BY_TOKEN, {"hash": token_hash}).first()
+    return Participant(*row) if row else None
+
+
+def by_link(connection: Connection, secret_hash: str) -> Participant | None:
+    """Whoever was sent this invitation or resume link."""
+    row = connection.execute(_BY_LINK, {"hash": secret_hash}).first()
+    return Participant(*row) if row else None
+
+
+def by_label(connection: Connection, study: Study, label: str) -> Participant | None:
+    """The study's participant of that label."""
+    query = select(participants).filter_by(study_id=study.id, label=label)
+    row = connection.execute(query).first()
+    return Participant(*row) if row else None
+
+
+def in_study(connection: Connection, study: Study) -> list[Participant]:
+    """Everyone who joined or was invited, in that order."""
+    query = select(participants).filter_by(study_id=study.id).order_by(participants.c.id)
+    return [Participant(*row) for row in connection.execute(query)]
+
+
+def joined_count(connection: Connection, study: Study) -> int:
+    """How many people have joined."""
+    query = select(func.count(participants.c.joined_at)).where(participants.c.study_id == study.id)
+    return connection.execute(query).scalar_one()
+
+
+def add(connection: Connection, study: Study, label: str) -> Participant:
+    """A new participant, who has not joined yet."""
+    counts = ("items_had", "checks_had", "repeats_had", "practice_had", "changes")
+    zeros = dict.fromkeys((*counts, "position_seen", "reopened_seen"), 0)
+    row = {"study_id": study.id, "label": label, "excluded": False, "accepted_flags": "[]"}
+    added = connection.execute(insert(participants).returning(participants), row | zeros)
+    return Participant(*added.one())
+
+
+def store(connection: Connection, before: Participant, after: Participant) -> None:
+    """Write what differs between two states of one participant."""
+    values = ((column, getattr(after, column)) for column in _COLUMNS)
+    changes = {column: value for column, value in values if value != getattr(before, column)}
+    if changes:
+        connection.execute(_UPDATE, {"who": after.id, **changes})
+
+
+def add_token(connection: Connection, person: Participant, purpose: Purpose, hashed: str) -> None:
+    """Record a token. A new link ends her last one of that kind; her other tabs keep working."""
+    if purpose != "session":
+        connection.execute(delete(tokens).filter_by(participant_id=person.id, purpose=purpose))
+    row = {"hash": hashed, "participant_id": person.id, "purpose": purpose}
+    connection.execute(insert(tokens), row)
+
+
+def erase(connection: Connection, person: Participant) -> int:
+    """Delete a participant and all that she wrote; returns the number of answers."""
+    hers = assignments.c.participant_id == person.id
+    answers = connection.execute(select(func.count(assignments.c.answer)).where(hers)).scalar_one()
+    # An accepted merge is made of the workers' words, hers among them.
+    merged = reviews.c.item_id.in_(select(assignments.c.item_id).where(hers))
+    connection.execute(delete(reviews).where(merged, reviews.c.decision == "accept"))
+    revised = superseded.c.assignment_id.in_(select(assignments.c.id).where(hers))
+    connection.execute(delete(superseded).where(revised))
+    connection.execute(delete(assignments).where(hers))
+    connection.execute(delete(tokens).filter_by(participant_id=person.id))
+    connection.execute(delete(participants).filter_by(id=person.id))
+    return answers

@@ -1,0 +1,132 @@
+"""Rows as the queries return them. Fields stand in the order of the tables' columns."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    """Why a task is handed out."""
+
+    ITEM = "item"
+    CHECK = "check"
+    REPEAT = "repeat"
+    PRACTICE = "practice"
+
+
+class Status(StrEnum):
+    """What became of an assignment."""
+
+    OPEN = "open"
+    COUNTED = "counted"
+    EXTRA = "extra"
+    EXCLUDED = "excluded"
+    SKIPPED = "skipped"
+    CHECK = "check"
+    REPEAT = "repeat"
+    PRACTICE = "practice"
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    """A study; its state is importing, open, paused or closed."""
+
+    id: int
+    name: str
+    key: str
+    state: str
+    config: str
+    intake: str
+    seed: int
+    created_at: float
+    item_count: int
+    check_count: int
+    practice_count: int
+    reopenings: int
+    withdrawals: int
+    importer: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A thing to judge. `systems` names, for each candidate, the systems that wrote it."""
+
+    id: int
+    study_id: int
+    role: str
+    position: int
+    name: str
+    free: int
+    reopened: int | None
+    systems: str
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Participant:
+    """One person in one study; `joined_at` is None while she is only invited."""
+
+    id: int
+    study_id: int
+    label: str
+    joined_at: float | None
+    consented_at: float | None
+    finished_at: float | None
+    prolific_study: str | None
+    session_hash: str | None
+    excluded: bool
+    accepted_flags: str
+    open_task: str | None
+    items_had: int
+    checks_had: int
+    repeats_had: int
+    practice_had: int
+    changes: int
+    position_seen: int
+    reopened_seen: int
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    """An item handed to a participant, with her latest answer."""
+
+    id: int
+    key: str
+    study_id: int
+    item_id: int
+    participant_id: int
+    role: str
+    status: str
+    slot: int | None
+    shown: str
+    handed_at: float
+    lease_until: float | None
+    answer: str | None
+    revision: int | None
+    submitted_at: float | None
+    seconds: float | None
+    passed: bool | None
+
+    @property
+    def holds_slot(self) -> bool:
+        """Whether it takes up one of its item's slots, by a lease or a counted judgment."""
+        return self.lease_until is not None or self.status == Status.COUNTED
+
+
+@dataclass(frozen=True, slots=True)
+class Judgment:
+    """An answer with the names of its item and author; `content` is read only on request."""
+
+    key: str
+    item: str
+    annotator: str
+    excluded: bool
+    role: str
+    status: str
+    shown: str
+    answer: str
+    revision: int
+    submitted_at: float
+    seconds: float
+    passed: bool | None
+    systems: str
+    content: str

@@ -1,0 +1,125 @@
+"""An item's slots: finding a free one, taking it and giving it back.
+
+Each item has one slot for each judgment it needs. At all times,
+
+    free slots + leases + counted judgments = judgments per item.
+
+A participant walks two queues and never looks back in either, so finding her next item costs the
+same at the millionth judgment as at the first:
+
+- all items by position, up to `position_seen`;
+- items that got a slot back, by the number of that reopening, up to `reopened_seen`.
+
+Say Ann passes item 7 because Bob holds its last slot, and Bob then skips it. The item gets a new
+reopening number, higher than any that Ann has seen, so it is the next that she is offered.
+"""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, or_, select, update
+
+from db.records import Item, Participant, Role, Status, Study
+from db.tables import HAS_FREE_SLOT, IS_LEASED, IS_REOPENED, assignments, items, studies
+
+_hers = assignments.alias("hers")
+
+
+def _new_to_her(item_id: ColumnElement[int]) -> ColumnElement[bool]:
+    return ~exists().where(_hers.c.item_id == item_id, _hers.c.participant_id == bindparam("who"))
+
+
+# These run at every save, so they are built once.
+_OFFERS = select(items).where(items.c.study_id == bindparam("study"), _new_to_her(items.c.id))
+_NEXT_BY_POSITION = (
+    _OFFERS.where(HAS_FREE_SLOT, items.c.position.between(bindparam("first"), bindparam("last")))
+    .order_by(items.c.position)
+    .limit(1)
+)
+_NEXT_REOPENED = _OFFERS.where(IS_REOPENED, items.c.reopened > bindparam("seen")).order_by(items.c.reopened).limit(1)
+_LEASES = select(assignments.c.id, assignments.c.item_id).where(assignments.c.study_id == bindparam("study"), IS_LEASED)
+_OVERDUE = _LEASES.where(assignments.c.lease_until <= bindparam("now"))
+_HELD_BY_OTHERS = _LEASES.where(_new_to_her(assignments.c.item_id)).limit(1)
+_ONE_ITEM = update(items).where(items.c.id == bindparam("item"))
+_TAKE = _ONE_ITEM.where(HAS_FREE_SLOT).values(free=items.c.free - 1)
+_GIVE_BACK = _ONE_ITEM.values(free=items.c.free + 1, reopened=bindparam("number"))
+
+
+def next_by_position(connection: Connection, study: Study, person: Participant) -> Item | None:
+    """The first item ahead of her that has a free slot and that she has not had."""
+    span = {"first": person.position_seen + 1, "last": study.item_count}
+    found = connection.execute(_NEXT_BY_POSITION, {"study": study.id, "who": person.id, **span})
+    row = found.first()
+    return Item(*row) if row else None
+
+
+def next_reopened(connection: Connection, person: Participant) -> Item | None:
+    """The first item that got a slot back since she last looked, and that she has not had."""
+    values = {"study": person.study_id, "who": person.id, "seen": person.reopened_seen}
+    row = connection.execute(_NEXT_REOPENED, values).first()
+    return Item(*row) if row else None
+
+
+def held_by_others(connection: Connection, person: Participant) -> bool:
+    """Whether some lease, if it ran out, would give her an item."""
+    values = {"study": person.study_id, "who": person.id}
+    return connection.execute(_HELD_BY_OTHERS, values).first() is not None
+
+
+def take(connection: Connection, item_id: int) -> bool:
+    """Take one of the item's slots, if one is free."""
+    return connection.execute(_TAKE, {"item": item_id}).rowcount == 1
+
+
+def give_back(connection: Connection, study_id: int, item_ids: Sequence[int]) -> None:
+    """Free one slot of each item, and queue the item for those who have passed it."""
+    if not item_ids:
+        return
+    this_study = studies.c.id == study_id
+    last = connection.execute(select(studies.c.reopenings).where(this_study)).scalar_one()
+    numbered = [{"item": item, "number": last + n} for n, item in enumerate(item_ids, 1)]
+    connection.execute(_GIVE_BACK, numbered)
+    connection.execute(update(studies).where(this_study).values(reopenings=last + len(item_ids)))
+
+
+def end_overdue_leases(connection: Connection, study: Study, now: float) -> int:
+    """Give back the slots of abandoned tasks; returns how many. The tasks can still be answered."""
+    overdue = connection.execute(_OVERDUE, {"study": study.id, "now": now}).all()
+    if overdue:
+        ended = assignments.c.id.in_([row.id for row in overdue])
+        connection.execute(update(assignments).where(ended).values(lease_until=None))
+        give_back(connection, study.id, [row.item_id for row in overdue])
+    return len(overdue)
+
+
+def take_from_lease(connection: Connection, item_id: int) -> bool:
+    """Take the slot of the item's newest lease, if it has one."""
+    leases = select(assignments.c.id).where(assignments.c.item_id == item_id, IS_LEASED)
+    newest = connection.scalar(leases.order_by(assignments.c.id.desc()).limit(1))
+    if newest is not None:
+        ended = update(assignments).where(assignments.c.id == newest).values(lease_until=None)
+        connection.execute(ended)
+    return newest is not None
+
+
+def numbers_in_use(connection: Connection, item_id: int) -> set[int]:
+    """The numbers of the item's slots that are leased or filled."""
+    query = select(assignments.c.slot).where(assignments.c.item_id == item_id, _holding())
+    return set(connection.execute(query).scalars())
+
+
+def held_by(connection: Connection, person: Participant) -> list[int]:
+    """The items in which she has a lease or a counted judgment."""
+    query = select(assignments.c.item_id).where(
+        assignments.c.participant_id == person.id, assignments.c.role == Role.ITEM, _holding()
+    )
+    return list(connection.execute(query.order_by(assignments.c.id)).scalars())
+
+
+def lease_count(connection: Connection, study: Study, after: float = 0) -> int:
+    """How many leases the study has that end later than `after`."""
+    query = _LEASES.where(assignments.c.lease_until > after)
+    return len(connection.execute(query, {"study": study.id}).all())
+
+
+def _holding() -> ColumnElement[bool]:
+    return or_(assignments.c.lease_until.is_not(None), assignments.c.status == Status.COUNTED)

@@ -1,0 +1,130 @@
+"""Queries on studies and their items.
+
+Every change to a study happens with its row locked (`lock=True`). That one rule is what keeps
+counts exact across threads and replicas.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
+
+from db.database import upsert
+from db.records import Item, Role, Study
+from db.tables import items, participants, studies, tokens
+
+IMPORTING = "importing"
+
+_BY_TOKEN = (
+    select(studies)
+    .select_from(studies.join(participants).join(tokens))
+    .where(tokens.c.hash == bindparam("hash"), tokens.c.purpose == "session")
+)
+_BY_TOKEN_LOCKED = _BY_TOKEN.with_for_update(of=studies, key_share=True)
+_ITEM = select(items).where(items.c.id == bindparam("item"))
+
+
+def by_name(connection: Connection, name: str, *, lock: bool = False) -> Study | None:
+    """The study of that name, even if it is still being imported."""
+    return _one(connection, studies.c.name == name, lock)
+
+
+def by_key(connection: Connection, key: str, *, lock: bool = False) -> Study | None:
+    """The study that a link's key opens."""
+    return _one(connection, (studies.c.key == key) & (studies.c.state != IMPORTING), lock)
+
+
+def by_token(connection: Connection, token_hash: str, *, lock: bool = False) -> Study | None:
+    """The study of the participant who holds this token."""
+    row = connection.execute(_BY_TOKEN_LOCKED if lock else _BY_TOKEN, {"hash": token_hash}).first()
+    return Study(*row) if row else None
+
+
+def published(connection: Connection) -> list[Study]:
+    """All whole studies, newest first."""
+    query = select(studies).where(studies.c.state != IMPORTING).order_by(studies.c.id.desc())
+    return [Study(*row) for row in connection.execute(query)]
+
+
+def reserve(connection: Connection, name: str, key: str, seed: int, now: float) -> None:
+    """Make an empty, hidden study unless the name is in use."""
+    counts = ("item_count", "check_count", "practice_count", "reopenings", "withdrawals")
+    connection.execute(
+        upsert(connection, studies)
+        .values(name=name, key=key, seed=seed, created_at=now, **dict.fromkeys(counts, 0))
+        .values(state=IMPORTING, config="{}", intake="{}")
+        .on_conflict_do_nothing()
+    )
+
+
+def change(connection: Connection, study: Study, **columns: object) -> None:
+    """Set some of a study's columns."""
+    connection.execute(update(studies).where(studies.c.id == study.id).values(**columns))
+
+
+def remove(connection: Connection, study: Study) -> None:
+    """Delete a study that has no items."""
+    connection.execute(delete(studies).where(studies.c.id == study.id))
+
+
+def add_items(connection: Connection, rows: Sequence[Mapping[str, object]]) -> None:
+    """Insert items; they stay hidden until the study's counts cover their positions."""
+    connection.execute(insert(items), rows)
+
+
+def drop_unpublished(connection: Connection, study: Study, limit: int) -> int:
+    """Delete some of the items that an unfinished import left; returns how many went."""
+    counts = {
+        Role.ITEM: study.item_count,
+        Role.CHECK: study.check_count,
+        Role.PRACTICE: study.practice_count,
+    }
+    dropped = 0
+    for role, count in counts.items():
+        left = select(items.c.id).where(items.c.study_id == study.id, items.c.role == role, items.c.position > count)
+        gone = connection.execute(delete(items).where(items.c.id.in_(left.limit(limit))))
+        dropped += gone.rowcount
+    return dropped
+
+
+def refresh_statistics(connection: Connection) -> None:
+    """Tell PostgreSQL's planner about a large import at once, not at its next vacuum."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("ANALYZE items")
+
+
+def item(connection: Connection, item_id: int) -> Item:
+    """The item with this row id."""
+    return Item(*connection.execute(_ITEM, {"item": item_id}).one())
+
+
+def item_at(connection: Connection, study: Study, role: Role, position: int) -> Item:
+    """The study's nth check, practice or plain item, counted from 1."""
+    query = select(items).where(items.c.study_id == study.id, items.c.role == role, items.c.position == position)
+    return Item(*connection.execute(query).one())
+
+
+def item_named(connection: Connection, study: Study, name: str) -> Item | None:
+    """The item that had this id in the owner's file."""
+    row = connection.execute(select(items).where(_of(study), items.c.name == name)).first()
+    return Item(*row) if row else None
+
+
+def item_names(connection: Connection, study: Study) -> Iterator[str]:
+    """The ids that the study's items had in the owner's files."""
+    return iter(connection.execute(select(items.c.name).where(_of(study))).scalars())
+
+
+def free_slots(connection: Connection, study: Study) -> int:
+    """How many judgments are neither given nor leased."""
+    return int(connection.scalar(select(func.sum(items.c.free)).where(_of(study))) or 0)
+
+
+def _of(study: Study) -> ColumnElement[bool]:
+    in_study = (items.c.study_id == study.id) & (items.c.role == Role.ITEM)
+    return in_study & (items.c.position <= study.item_count)
+
+
+def _one(connection: Connection, condition: ColumnElement[bool], lock: bool) -> Study | None:
+    query = select(studies).where(condition)
+    row = connection.execute(query.with_for_update(key_share=True) if lock else query).first()
+    return Study(*row) if row else None

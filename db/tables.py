@@ -1,0 +1,195 @@
+"""The tables. A change here needs a migration in db/migrations/versions.
+
+Times are seconds since the epoch. Users' texts are kept inside JSON, where a NUL character is
+escaped: PostgreSQL would refuse it in a plain text column.
+"""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+# Written out, not bound: an engine uses a partial index only if it sees the same condition.
+HAS_FREE_SLOT = text("free > 0")
+IS_REOPENED = text("free > 0 AND reopened IS NOT NULL")
+IS_LEASED = text("lease_until IS NOT NULL")
+
+studies = Table(
+    "studies",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("key", Text, nullable=False, unique=True),
+    Column("state", Text, nullable=False),
+    Column("config", Text, nullable=False),
+    Column("intake", Text, nullable=False),
+    Column("seed", Integer, nullable=False),
+    Column("created_at", Double, nullable=False),
+    # Items past this position belong to an unfinished import, and nothing reads them.
+    Column("item_count", Integer, nullable=False),
+    Column("check_count", Integer, nullable=False),
+    Column("practice_count", Integer, nullable=False),
+    Column("reopenings", Integer, nullable=False),
+    Column("withdrawals", Integer, nullable=False),
+    Column("importer", Text),
+)
+
+items = Table(
+    "items",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", Integer, ForeignKey("studies.id"), nullable=False),
+    Column("role", Text, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("name", Text, nullable=False),
+    # Slots that are neither leased nor filled by a counted judgment.
+    Column("free", Integer, nullable=False),
+    # The study's count of reopenings when this item last got a slot back.
+    Column("reopened", Integer),
+    Column("systems", Text, nullable=False),
+    Column("content", Text, nullable=False),
+    CheckConstraint("free >= 0", name="ck_items_free"),
+    UniqueConstraint("study_id", "role", "position"),
+    Index(
+        "ix_items_free",
+        "study_id",
+        "position",
+        sqlite_where=HAS_FREE_SLOT,
+        postgresql_where=HAS_FREE_SLOT,
+    ),
+    Index(
+        "ix_items_reopened",
+        "study_id",
+        "reopened",
+        sqlite_where=IS_REOPENED,
+        postgresql_where=IS_REOPENED,
+    ),
+)
+
+participants = Table(
+    "participants",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", Integer, ForeignKey("studies.id"), nullable=False),
+    Column("label", Text, nullable=False),
+    Column("joined_at", Double),
+    Column("consented_at", Double),
+    Column("finished_at", Double),
+    Column("prolific_study", Text),
+    Column("session_hash", Text),
+    Column("excluded", Boolean, nullable=False),
+    Column("accepted_flags", Text, nullable=False),
+    Column("open_task", Text),
+    Column("items_had", Integer, nullable=False),
+    Column("checks_had", Integer, nullable=False),
+    Column("repeats_had", Integer, nullable=False),
+    Column("practice_had", Integer, nullable=False),
+    # Counts the changes to her answers, so that a figure made from them knows when it is stale.
+    Column("changes", Integer, nullable=False),
+    # How far she has come through the two queues of items: see db/slots.py.
+    Column("position_seen", Integer, nullable=False),
+    Column("reopened_seen", Integer, nullable=False),
+    UniqueConstraint("study_id", "label"),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("participant_id", Integer, ForeignKey("participants.id"), nullable=False),
+    Column("purpose", Text, nullable=False),
+    Index("ix_tokens_participant", "participant_id"),
+)
+
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", Text, nullable=False, unique=True),
+    Column("study_id", Integer, ForeignKey("studies.id"), nullable=False),
+    Column("item_id", Integer, ForeignKey("items.id"), nullable=False),
+    Column("participant_id", Integer, ForeignKey("participants.id"), nullable=False),
+    Column("role", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("slot", Integer),
+    Column("shown", Text, nullable=False),
+    Column("handed_at", Double, nullable=False),
+    Column("lease_until", Double),
+    Column("answer", Text),
+    Column("revision", BigInteger),
+    Column("submitted_at", Double),
+    Column("seconds", Double),
+    Column("passed", Boolean),
+    UniqueConstraint("item_id", "participant_id", "role"),
+    Index("ix_assignments_study", "study_id", "id"),
+    Index("ix_assignments_participant", "participant_id", "id"),
+    Index(
+        "ix_assignments_leased",
+        "study_id",
+        "lease_until",
+        sqlite_where=IS_LEASED,
+        postgresql_where=IS_LEASED,
+    ),
+)
+
+superseded = Table(
+    "superseded",
+    metadata,
+    Column("assignment_id", Integer, ForeignKey("assignments.id"), primary_key=True),
+    Column("revision", BigInteger, primary_key=True),
+    Column("answer", Text, nullable=False),
+    Column("submitted_at", Double, nullable=False),
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("item_id", Integer, ForeignKey("items.id"), primary_key=True),
+    Column("decision", Text, nullable=False),
+    Column("content", Text, nullable=False),
+    Column("decided_at", Double, nullable=False),
+)
+
+feedback = Table(
+    "feedback",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("content", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+secrets = Table(
+    "secrets",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+systems = Table(
+    "systems",
+    metadata,
+    Column("task", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("folder", Text, nullable=False),
+)

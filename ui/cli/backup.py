@@ -1,0 +1,27 @@
+"""`textloop backup` and `textloop restore`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def backup(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="By default, a new file in the data folder.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+) -> None:
+    """Copy the database to one file, even while studies run, and print its path."""
+    from backend.studies.database import back_up
+
+    print(back_up(file, overwrite=force))
+
+
+def restore(file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that `textloop backup` wrote.")]) -> None:
+    """Replace the database's contents with a backup's. What it held is copied first."""
+    from backend.studies.database import restore_backup
+
+    kept = restore_backup(file)
+    print(f"Restored {file}. What the database held before is in {kept}.", file=sys.stderr)

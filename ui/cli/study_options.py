@@ -1,0 +1,57 @@
+"""The options of the `textloop study` commands, and how these commands open the database and write rows."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from backend.files.writers import TableFormat, write_table
+from models.errors import InputError
+
+if TYPE_CHECKING:
+    from backend.studies.database import Database
+    from backend.studies.export import Table
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The study's name.")]
+Who = Annotated[str, typer.Argument(metavar="PARTICIPANT", help="Her name or id in the study.")]
+Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
+TextOrJson = Annotated[Literal["text", "json"], typer.Option("--format", help="json gives every field.")]
+RowsFormat = Annotated[TableFormat, typer.Option("--format", help="jsonl is lossless.")]
+IdColumn = Annotated[str | None, typer.Option("--id-column", help="The column that holds the items' ids.")]
+LabelColumn = Annotated[str | None, typer.Option("--label-column", help="The column that holds the texts' labels.")]
+SystemColumn = Annotated[
+    str | None, typer.Option("--system-column", help="With a row for each system: the column that names it.")
+]
+OutputColumns = Annotated[
+    list[str] | None, typer.Option("--output-column", help="A column of outputs. Repeat it for each system.")
+]
+Writers = Annotated[
+    list[str] | None,
+    typer.Option("--system", help="Have this summarizer write a candidate for each source. Repeatable."),
+]
+
+
+@contextmanager
+def opened() -> Iterator["Database"]:
+    """The configured database. SQLAlchemy is imported here, to keep it out of `textloop --help`."""
+    from backend.studies.database import open_database
+
+    with closing(open_database()) as database:
+        yield database
+
+
+def print_table(table: "Table", row_format: TableFormat) -> None:
+    """Write rows to standard output."""
+    if row_format == "xlsx" and sys.stdout.isatty():
+        raise InputError("xlsx cannot be shown in a terminal. Send it to a file: > rows.xlsx")
+    sys.stdout.flush()
+    write_table(table.rows, table.columns, row_format, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
+def tell(*lines: str | None) -> None:
+    """Write to standard error the lines that are not empty."""
+    for line in filter(None, lines):
+        print(line, file=sys.stderr)
