@@ -1,0 +1,49 @@
+"""The server's side of the Meaning graph tab. It is light to import; the work is done in other processes."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from backend.errors import EXPLAINED
+from backend.files.source import Source
+from backend.graphs.request import Request, read_request
+from backend.model_process import ModelProcess
+
+Json = dict[str, Any]
+
+
+class Drawings:
+    """Draws in a process of its own, so that typing PENMAN waits for no model, and no save waits for a drawing."""
+
+    def __init__(self) -> None:
+        self._process = ModelProcess()
+
+    def answer(self, data: object) -> Json:
+        """The answer to one of the tab's requests, or `{"refusal": cause}`."""
+        try:
+            return self._process.call(_answer, read_request(data))
+        except EXPLAINED as error:
+            return {"refusal": str(error)}
+
+    def page(self, path: str, start: int, query: str) -> Json:
+        """Some graphs of an uploaded corpus."""
+        return self._process.call(_page, path, start, query)
+
+
+def parsed(parser: Any, text: str) -> Json:
+    """Run in the model process: see `views.parsed`."""
+    from backend.graphs import views
+
+    return views.parsed(parser, text)
+
+
+def _answer(request: Request) -> Json:
+    from backend.graphs import views
+
+    return views.answer_or_exit(request)
+
+
+def _page(path: str, start: int, query: str) -> Json:
+    from backend.graphs.corpus import read_page
+
+    return asdict(read_page(Source(path, Path(path).name), start, query))

@@ -1,0 +1,101 @@
+"""What the Meaning graph tab asks for, answered as JSON: drawings, comparisons and files to save.
+
+Graphviz holds the interpreter lock while it works, so a server calls `answer` in a process apart.
+"""
+
+import base64
+import faulthandler
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from backend.graphs.comparison import compare
+from backend.graphs.corpus import with_comments
+from backend.graphs.export import MEDIA_TYPES, picture_file, picture_of
+from backend.graphs.layout import Style
+from backend.graphs.network import Network, Reading, Span, fold_names, read_network
+from backend.graphs.picture import paint
+from backend.graphs.request import Request
+from backend.graphs.story import tell
+from backend.graphs.svg import to_svg
+from models.amr.explain import explain
+from models.amr.notation import PenmanError
+from models.amr.systems import Parser
+from models.errors import InputError
+
+Json = dict[str, Any]
+
+MOST_NODES_TO_EXPLAIN = 300
+_MOST_SECONDS = 60
+
+
+def parsed(parser: Parser, text: str) -> Json:
+    """A sentence's PENMAN, and the story of how the parser built it."""
+    parse = parser.predict([text])[0]
+    penman = with_comments(parse.penman, snt=parse.text)
+    return {"text": penman, "story": asdict(tell(read_network(penman), parse, "parser"))}
+
+
+def answer_or_exit(request: Request) -> Json:
+    """`answer`, in a worker process: nothing can interrupt Graphviz, so one that runs on is ended."""
+    with open(os.devnull, "w") as nowhere:
+        faulthandler.dump_traceback_later(_MOST_SECONDS, exit=True, file=nowhere)
+        try:
+            return answer(request)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+def answer(request: Request) -> Json:
+    """A drawing, a comparison or a file; or `mistakes`, with an item for each text."""
+    readings: list[Reading] = []
+    mistakes: list[Json | None] = []
+    for text in request.texts:
+        try:
+            readings.append(read_network(text))
+            mistakes.append(None)
+        except PenmanError as error:
+            mistakes.append({"line": error.line, "column": error.column, "cause": error.cause})
+    if any(mistakes):
+        return {"mistakes": mistakes}
+
+    style = Style(request.direction, request.glosses, (request.width, request.height))
+    first, second = readings[0], readings[1] if len(readings) > 1 else None
+    if request.format:
+        data = picture_file([picture_of(first, style, second)], request.format)
+        return {"type": MEDIA_TYPES[request.format], "base64": base64.b64encode(data).decode()}
+    if second:
+        return _comparison(first, second, style)
+    drawing = _drawing(first.network, [first.spans], style)
+    return drawing | _story(first, request.texts[0]) if request.story else drawing
+
+
+def _drawing(network: Network, spans: Sequence[Sequence[Span]], style: Style) -> Json:
+    folded, moved = fold_names(network)
+
+    def in_folded(span: Span) -> Span:
+        return replace(span, node=moved[span.node], edge=None) if span.node in moved else span
+
+    svg = to_svg(paint(folded, style), for_page=True)
+    return {"svg": svg, "spans": [[asdict(in_folded(span)) for span in of_text] for of_text in spans]}
+
+
+def _story(reading: Reading, text: str) -> Json:
+    metadata = reading.graph.metadata
+    sentence = metadata.get("snt") or metadata.get("tok", "")
+    try:
+        if len(reading.network) > MOST_NODES_TO_EXPLAIN:
+            raise InputError(f"Steps and word links are worked out for graphs of up to {MOST_NODES_TO_EXPLAIN} nodes.")
+        return {"story": asdict(tell(reading, explain(text, sentence), "oracle"))}
+    except InputError as error:
+        return {"story": {"sentence": sentence, "words": [], "steps": [], "note": str(error)}}
+
+
+def _comparison(first: Reading, second: Reading, style: Style) -> Json:
+    comparison = compare(first, second)
+    score, moved = comparison.score, fold_names(comparison.network)[1]
+    return _drawing(comparison.network, comparison.spans, style) | {
+        "score": asdict(score) | {"f1": score.f1, "precision": score.precision, "recall": score.recall},
+        "differences": [asdict(item) | {"id": moved.get(item.id, item.id)} for item in comparison.differences],
+    }
