@@ -1,7 +1,7 @@
 // The participant's page: from her link, through her tasks, to the completion code.
 
 import { confirmed, dialog, h } from "../pages/dom.js";
-import { ROOT, request } from "../pages/http.js";
+import { ROOT, RequestError, request } from "../pages/http.js";
 import { Connection, draftName, persist } from "./connection.js";
 import { Frame } from "./frame.js";
 import * as screens from "./screens.js";
@@ -56,6 +56,7 @@ class Sitting {
     try {
       await step();
     } catch (error) {
+      if (!(error instanceof RequestError)) reportError(error);
       if (error.status === 401) {
         this.shelf.remove("token");
         this.#welcome();

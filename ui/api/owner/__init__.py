@@ -1,0 +1,17 @@
+"""The routes behind the owner's pages. They are internal: the pages ship with them, and no other caller is promised.
+
+The gate has checked her cookie before any of them runs.
+"""
+
+from fastapi import APIRouter
+
+from backend.services import Services
+from ui.api.owner import feedback, making, people, results, running, training
+
+
+def router(services: Services) -> APIRouter:
+    """All of them, to be included under /api/owner."""
+    routes = APIRouter()
+    for part in (making, running, people, results, training, feedback):
+        routes.include_router(part.router(services))
+    return routes

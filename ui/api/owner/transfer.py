@@ -1,0 +1,54 @@
+"""Files coming from the owner's browser, and files going to it."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Request, UploadFile
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, Response
+from pydantic import BaseModel, ValidationError
+from starlette.background import BackgroundTask
+
+from backend.files.source import Source
+from backend.files.writers import MEDIA_TYPES, TableFormat, write_table
+from backend.studies.export import Table
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def _uploaded(file: UploadFile) -> Iterator[Source]:
+    with tempfile.TemporaryDirectory(prefix="textloop-") as folder:
+        path = Path(folder) / "upload"
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        yield Source(path, file.filename or "upload")
+
+
+Upload = Annotated[Source, Depends(_uploaded)]
+"""The request's file, deleted once the response has gone."""
+
+
+def read_options(model: type[M], options: str) -> M:
+    """The JSON that came in the form beside a file."""
+    try:
+        return model.model_validate_json(options)
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+
+
+def site_address(request: Request) -> str:
+    """The app's address as her browser knows it, for links when TEXTLOOP_PUBLIC_URL is not set."""
+    return f"{request.url.scheme}://{request.url.netloc}{request.scope.get('root_path', '')}"
+
+
+def table_file(table: Table, name: str, format: TableFormat) -> Response:
+    """A table to download. It is written out first, so that a failure is an error and never a file cut short."""
+    folder = tempfile.TemporaryDirectory(prefix="textloop-")
+    path = Path(folder.name) / "table"
+    with path.open("wb") as stream:
+        write_table(table.rows, table.columns, format, stream)
+    cleanup = BackgroundTask(folder.cleanup)
+    return FileResponse(path, media_type=MEDIA_TYPES[format], filename=f"{name}.{format}", background=cleanup)

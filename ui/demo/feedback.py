@@ -1,0 +1,128 @@
+"""What a visitor can tell the owner from the demo. Nothing is stored until she clicks.
+
+Each function draws its controls and returns a state. A tab adds that state to the outputs of the handler that
+shows a result, and gives it a `Classified` or a `Summarized`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import gradio as gr
+
+from backend.studies.feedback import leave_feedback
+from models.errors import InputError
+from ui.demo.context import Demo, shown_errors
+
+NOTICE = "Nothing is stored until you click. Then the text and your answer go to this site’s owner."
+THANKS = "Thank you. The owner will see it."
+_QUIET: dict[str, Any] = {"queue": False, "show_progress": "hidden", "api_visibility": "private"}
+
+
+@dataclass(frozen=True)
+class Classified:
+    """A text as the visitor gave it, and what a system made of it."""
+
+    text: str
+    system: str
+    label: str
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Summarized:
+    """A document, and its summary by each system."""
+
+    source: str
+    outputs: Mapping[str, str]
+
+
+def correction_feedback(demo: Demo) -> gr.State:
+    """Controls for correcting the last text that was classified, or its label."""
+    shown = gr.State(None)
+    with gr.Accordion("Correct this text or its label", open=False, visible=False) as box:
+        corrected = gr.Textbox(label="The text, written correctly", interactive=True)
+        label = gr.Dropdown(label="The right label", interactive=True, filterable=False)
+        status = gr.Markdown(NOTICE)
+        send = gr.Button("Send to the owner")
+
+    def offer(result: Classified | None) -> dict[Any, Any]:
+        if result is None:
+            return {box: gr.update(visible=False)}
+        return {
+            box: gr.update(visible=True),
+            corrected: result.text,
+            label: gr.update(choices=list(result.labels), value=result.label),
+            status: NOTICE,
+            send: gr.update(interactive=True),
+        }
+
+    @shown_errors()
+    def store(result: Classified | None, text: str | None, chosen: str | None) -> dict[Any, Any]:
+        if result is None:
+            raise InputError("Classify a text first.")
+        content = {"text": result.text, "label": chosen, "predicted": result.label, "system": result.system}
+        if text and text.strip() not in ("", result.text.strip()):
+            content["corrected"] = text
+        elif chosen == result.label:
+            raise InputError("Change the text or the label first.")
+        leave_feedback(demo.services.database, "correction", content)
+        return {status: THANKS, send: gr.update(interactive=False)}
+
+    shown.change(offer, shown, [box, corrected, label, status, send], **_QUIET)
+    send.click(store, [shown, corrected, label], [status, send], **_QUIET)
+    return shown
+
+
+def preference_feedback(demo: Demo) -> gr.State:
+    """Controls for choosing between two summaries. They appear once a document has two that differ."""
+    shown, pair = gr.State(None), gr.State(None)
+    texts, buttons = [], []
+    with gr.Accordion("Which of two summaries is better?", open=False, visible=False) as box:
+        with gr.Row():
+            for letter in "AB":
+                with gr.Column(min_width=220):
+                    texts.append(gr.Textbox(label=f"Summary {letter}", interactive=False, lines=3, max_lines=8))
+                    buttons.append(gr.Button(f"{letter} is better"))
+        status = gr.Markdown(NOTICE)
+
+    def offer(result: Summarized | None, earlier: Summarized | None) -> dict[Any, Any]:
+        latest = latest_two(earlier, result) if result else earlier
+        if result is None or latest is None or len(latest.outputs) < 2:
+            return {pair: latest, box: gr.update(visible=False)}
+        if latest == earlier:
+            return {box: gr.update(visible=True)}
+        labelled = zip(texts, "AB", latest.outputs.items(), strict=True)
+        return {
+            pair: latest,
+            box: gr.update(visible=True),
+            status: NOTICE,
+            **{each: gr.update(value=text, label=f"{letter}: {system}") for each, letter, (system, text) in labelled},
+            **{button: gr.update(interactive=True) for button in buttons},
+        }
+
+    def chooser(place: int) -> Any:
+        @shown_errors()
+        def prefer(two: Summarized | None) -> dict[Any, Any]:
+            if two is None or len(two.outputs) < 2:
+                raise InputError("Summarize one document with two systems first.")
+            content = {"source": two.source, "outputs": dict(two.outputs), "better": list(two.outputs)[place]}
+            leave_feedback(demo.services.database, "preference", content)
+            return {status: THANKS, **{button: gr.update(interactive=False) for button in buttons}}
+
+        return prefer
+
+    shown.change(offer, [shown, pair], [pair, box, status, *texts, *buttons], **_QUIET)
+    for place, button in enumerate(buttons):
+        button.click(chooser(place), pair, [status, *buttons], **_QUIET)
+    return shown
+
+
+def latest_two(earlier: Summarized | None, result: Summarized) -> Summarized:
+    """The two newest summaries of the document in hand that differ in both system and text."""
+    remembered = earlier.outputs if earlier and earlier.source == result.source else {}
+    outputs = {system: text for system, text in remembered.items() if system not in result.outputs} | dict(
+        result.outputs
+    )
+    system_by_text = {text: system for system, text in outputs.items() if text.strip()}
+    return Summarized(result.source, {system: text for text, system in list(system_by_text.items())[-2:]})

@@ -1,0 +1,12 @@
+"""The owner's pages: one widget, ui/static/owner/main.js, that calls the routes in ui/api/owner."""
+
+import gradio as gr
+
+from ui.widgets import widget
+
+
+def build() -> gr.Blocks:
+    """The page. It holds no data and no handler: all it shows comes from guarded routes."""
+    with gr.Blocks(title="Textloop", fill_width=True) as page:
+        widget("owner/main", page="owner")
+    return page

@@ -1,0 +1,45 @@
+// The owner's routes. Her cookie says who she is; the header says that the request comes from this page.
+
+import { ROOT, RequestError, request } from "../pages/http.js";
+
+const HEADERS = { "X-Textloop": "1" };
+const LARGEST_FILE = 100 * 1024 * 1024;
+
+export const call = (method, path, body) => request(method, `api/owner/${path}`, { body, headers: HEADERS });
+export const address = (path) => new URL(`api/owner/${path}`, ROOT).href;
+export const studyPath = (name, rest) => `studies/${encodeURIComponent(name)}${rest ? `/${rest}` : ""}`;
+
+/**
+ * Post a file and return the response. Each step sends the file again and the server keeps
+ * nothing between steps, so any replica can answer and no stray copy of her data is left.
+ */
+export async function post(path, file, options = {}, signal = undefined) {
+  if (file.size > LARGEST_FILE) throw new RequestError(413, `${file.name} is over the limit of 100 MB. Use “textloop study create”, which has none.`);
+  const body = new FormData();
+  body.set("file", file);
+  body.set("options", JSON.stringify(options));
+  const response = await fetch(address(`${path}/uploads`), { method: "POST", headers: HEADERS, body, signal }).catch(() => {
+    throw new RequestError(0, `${file.name} could not be sent. If it has changed since you chose it, choose it again.`);
+  });
+  return checked(response);
+}
+
+export const upload = async (...args) => (await post(...args)).json();
+export const fetchText = async (path) => (await checked(await fetch(address(path), { cache: "no-store" }))).text();
+
+async function checked(response) {
+  if (response.ok) return response;
+  const reply = await response.json().catch(() => ({}));
+  throw new RequestError(response.status, typeof reply.detail === "string" ? reply.detail : `The server answered ${response.status}.`);
+}
+
+/** The values of a JSON Lines response, as they come. */
+export async function* jsonLines(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const lines = (rest + chunk.value).split("\n");
+    rest = lines.pop();
+    for (const line of lines) yield JSON.parse(line);
+  }
+}
