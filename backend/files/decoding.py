@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from backend.files.escaping import CSV_MARK
 from models.errors import InputError
 
 DAMAGED = "the encoding is not UTF-8, UTF-16 or Windows-1252. Save the file as UTF-8."
@@ -50,14 +51,17 @@ _OTHER_ENCODING = re.compile(
 
 def decode(file: BinaryIO, name: str, size: int = -1) -> Iterator[str]:
     """The lines of a file with their own line ends, in pieces of at most `size` characters."""
-    encoding = _encoding(file.read(4096), name)
+    start = file.read(4096)
+    encoding = _encoding(start, name)
+    # Joined files carry a byte-order mark at the start of each part. In our own exports it is text.
+    is_export, is_first = CSV_MARK.encode() in start.partition(b"\n")[0], True
     file.seek(0)
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
     text = io.TextIOWrapper(file, encoding, errors, newline="")
     try:
         while line := text.readline(size):
-            # Joined files carry a byte-order mark at the start of each part.
-            line = line.removeprefix("\ufeff")
+            if is_first or not is_export:
+                line, is_first = line.removeprefix("\ufeff"), False
             yield _as_windows_1252(line) if encoding == "utf-8" and is_damaged(line) else line
     except UnicodeError as error:
         raise InputError(f"{name}: the {encoding.upper()} text is damaged or cut off.") from error

@@ -5,6 +5,8 @@ import re
 # The last column of an exported CSV file. Its cells hold the version of the escaping.
 CSV_MARK = "textloop_csv"
 CSV_VERSION = 1
+# The author of an exported workbook.
+XLSX_MARK = "Textloop"
 
 # Text that already starts with apostrophes gets one more, so that the escape can be undone.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")

@@ -94,7 +94,7 @@ def _records(
     width = len(names)
     for line in lines:
         cells, error = line.cells, line.error
-        is_repeated_header = width > 1 and cells == header.cells
+        is_repeated_header = width > 1 and cells[1:] == header.cells[1:] and cells[0].endswith(header.cells[0])
         if not error and (is_repeated_header or not any(map(str.strip, cells))):
             continue
         if not error and not is_sheet and any(map(str.strip, cells[width:])):

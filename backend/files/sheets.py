@@ -6,11 +6,12 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from backend.files.columns import Wanted
-from backend.files.escaping import unescape_xlsx
+from backend.files.escaping import XLSX_MARK, unescape_xlsx
 from backend.files.grid import SAMPLE_ROWS, Line, find_header, table_under
 from backend.files.records import Table
 from backend.files.source import Source
@@ -42,6 +43,7 @@ def read_sheet(source: Source, wanted: Sequence[Wanted]) -> Table:
     """The table on the visible sheet whose header names the most wanted columns."""
     found = {}
     with _workbook(source, results=False) as book:
+        is_export = book.properties.creator == XLSX_MARK
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible":
                 sample = list(islice(_lines(source, sheet), SAMPLE_ROWS))
@@ -59,7 +61,7 @@ def read_sheet(source: Source, wanted: Sequence[Wanted]) -> Table:
         with _workbook(source, results=False) as book:
             yield from _lines(source, book[title])
 
-    return table_under(found[title].line, lines(), "xlsx")
+    return replace(table_under(found[title].line, lines(), "xlsx"), exact=is_export)
 
 
 @contextmanager

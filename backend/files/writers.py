@@ -12,6 +12,7 @@ from typing import IO, Any, Literal
 from backend.files.escaping import (
     CSV_MARK,
     CSV_VERSION,
+    XLSX_MARK,
     escape_formula,
     escape_xlsx,
     looks_like_formula,
@@ -81,6 +82,7 @@ def _write_xlsx(rows: Rows, fields: Sequence[str], stream: IO[bytes]) -> None:
     import openpyxl
 
     book = openpyxl.Workbook(write_only=True)
+    book.properties.creator = XLSX_MARK
     sheet = book.create_sheet("Textloop")
     sheet.freeze_panes = "A2"
     sheet.append([_sheet_cell(sheet, field, 1) for field in fields])
