@@ -1,0 +1,72 @@
+"""The `textloop` command: its subcommands, and how a failure ends."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from backend.errors import EXPLAINED
+from ui.cli import analyze, answer, backup, classify, draw, noise, parse, serve, study, summarize
+
+BAD_INPUT = 2
+
+
+def _group(description: str) -> typer.Typer:
+    return typer.Typer(
+        help=description,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+
+
+def build_app() -> typer.Typer:
+    """Every command."""
+    app = _group("Try language models, let people judge or correct their text, and train on what they gave.")
+    train, evaluate = _group("Train a model on your own files."), _group("Score systems against references.")
+    app.command()(serve.serve)
+    app.command()(serve.login)
+    for task, commands in {"summarize": summarize, "answer": answer, "parse": parse, "classify": classify}.items():
+        app.command(task)(commands.run)
+        train.command(task)(commands.train)
+        evaluate.command(task)(commands.evaluate)
+    for command in (draw.draw, noise.noise, analyze.analyze, backup.backup, backup.restore):
+        app.command()(command)
+    app.add_typer(train, name="train")
+    app.add_typer(evaluate, name="evaluate")
+    app.add_typer(study.app, name="study")
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. Bad input ends with one line on standard error and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Output is UTF-8 whatever the locale. A lone surrogate comes out as \udXXX, which is valid inside JSON.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    log = logging.getLogger("textloop")
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.DEBUG if os.environ.get("TEXTLOOP_DEBUG") else logging.INFO)
+    try:
+        build_app()(arguments, prog_name="textloop")
+    except Exception as error:
+        cause = _cause(error)
+        if cause is None or os.environ.get("TEXTLOOP_DEBUG"):
+            raise
+        print(f"textloop: {' '.join(cause.splitlines())}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
+def _cause(error: Exception) -> str | None:
+    """What to tell the user, or None for a fault of ours, which deserves its traceback."""
+    if isinstance(error, EXPLAINED):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+
+    from sqlalchemy.exc import DBAPIError
+
+    return f"The database failed: {error.orig}" if isinstance(error, DBAPIError) else None

@@ -1,0 +1,81 @@
+"""One FastAPI app: the routes, and the three Gradio apps mounted on it."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+
+from backend.owner_keys import OwnerKeys
+from backend.services import Services
+from backend.studies.database import ping
+from ui.api import errors, login, models, participants
+from ui.api import owner as owner_api
+from ui.gate import UPLOAD_LIMIT, Gate
+
+# Gradio reads this when it is imported and when a page is built.
+os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+
+import gradio as gr
+
+from ui import owner, participant, theme
+from ui.widgets import STATIC
+
+
+def create_app(services: Services, keys: OwnerKeys, *, demo: bool = True, root_path: str = "") -> FastAPI:
+    """The whole app. Without `demo`, neither its page nor the models' routes are served."""
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        services.models.process.close()
+
+    app = FastAPI(title="Textloop", lifespan=lifespan, docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
+    errors.install(app)
+    app.add_middleware(Gate, keys=keys, root_path=root_path)
+
+    @app.get("/healthz")
+    def health() -> dict[str, str]:
+        """200 once pages and the database answer."""
+        ping(services.database)
+        return {"status": "ok"}
+
+    def logged_in(request: Request) -> str | None:
+        return "owner" if keys.accepts(request.cookies.get(keys.cookie_name)) else None
+
+    app.include_router(participants.router(services.database))
+    app.include_router(login.router(keys))
+    app.include_router(owner_api.router(services), prefix="/api/owner", include_in_schema=False)
+    app.mount("/assets-tl", StaticFiles(directory=STATIC))
+    _mount(app, participant.build(), "/study")
+    _mount(app, owner.build(), "/owner", auth_dependency=logged_in)
+    if demo:
+        from ui.demo.page import build
+
+        app.include_router(models.router(services.models))
+        _mount(app, build(services), "/", favicon_path=str(theme.FAVICON))
+    else:
+        app.add_api_route("/", lambda: RedirectResponse(f"{root_path}/owner/"), include_in_schema=False)
+    return app
+
+
+def _mount(app: FastAPI, page: gr.Blocks, path: str, **options: Any) -> None:
+    gr.mount_gradio_app(
+        app,
+        page,
+        path,
+        theme=theme.theme(),
+        css_paths=theme.CSS,
+        footer_links=[],
+        run_history=False,
+        show_error=False,
+        enable_monitoring=False,
+        ssr_mode=False,
+        mcp_server=False,
+        pwa=False,
+        max_file_size=UPLOAD_LIMIT,
+        **options,
+    )
