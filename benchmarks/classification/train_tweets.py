@@ -1,9 +1,10 @@
-"""Train the bundled tweet models: `python -m benchmarks.classification.train_tweets STEP WORK`.
+"""Train the bundled tweet networks: `python -m benchmarks.classification.train_tweets STEP WORK`.
 
 `start` fine-tunes the encoder once, without noise. `debert` and `plain` each go on from there, over the same rows for
 the same number of steps: one with the denoising layers and generated noise, the other with neither.
 """
 
+import argparse
 import sys
 import time
 from pathlib import Path
@@ -15,6 +16,9 @@ from models.classification.stages import (
     Network,
     Tuning,
     fine_tune,
+    fit_denoiser,
+    load_network,
+    noisy_pairs,
     probe,
     save_network,
 )
@@ -24,7 +28,7 @@ from models.hardware import device
 from models.training import seed_everything
 
 SEED = 0
-EMOTICON_ROWS = 6000
+TOP_LAYERS = 5
 
 
 def report(stage: str, done: int, total: int) -> None:
@@ -33,15 +37,45 @@ def report(stage: str, done: int, total: int) -> None:
         print(time.strftime("%T"), stage, done, total, file=sys.stderr, flush=True)
 
 
+def rounds() -> tuple[list[Example], list[Example]]:
+    """The rows of the first round and of the second. Only negative tweets, which are scarce, come twice."""
+    tweets = tweeteval("train_rebuilt")
+    negative, neutral, positive = ([row for row in tweets if row.label == label] for label in SENTIMENTS)
+    by_emoticon = Random(SEED).sample(sentiment140("sample_20k"), 5000)
+    return (
+        negative + neutral[:13000] + positive[:11500] + by_emoticon[:4000],
+        negative[:2800] + neutral[13000:16200] + positive[11500:14000] + by_emoticon[4000:],
+    )
+
+
 def start(work: Path) -> None:
-    """One epoch on TweetEval and some of Sentiment140's emoticon-labelled tweets."""
-    rows: list[Example] = tweeteval("train_rebuilt") + Random(SEED).sample(sentiment140("sample_20k"), EMOTICON_ROWS)
-    network = Network(TrainableEncoder(MINILM).to(device()), SENTIMENTS)
+    """The clean checkpoint that both models branch from."""
+    rows = rounds()[0]
+    network = Network(TrainableEncoder(MINILM, TOP_LAYERS).to(device()), SENTIMENTS)
     probe(network, rows, SEED)
-    fine_tune(network, rows, Tuning(1, 2e-4, 32, SEED), report, work / "start.checkpoint")
+    fine_tune(network, rows, Tuning(1, 2.5e-4, 32, SEED), report, work / "start.checkpoint")
     save_network(network, work / "start")
 
 
+def branch(work: Path, step: str) -> None:
+    """The second round, as Stacked DeBERT with noise or as the plain control."""
+    rows = rounds()[1]
+    network = load_network(work / "start", TOP_LAYERS)
+    if step == "debert":
+        network.add_denoising()
+        print("MSE before, after:", fit_denoiser(network, noisy_pairs(rows, 1000, SEED), 600, SEED, report))
+    tuning = Tuning(1, 1e-4, 32, SEED, noisy_share=0.6 if step == "debert" else 0)
+    fine_tune(network, rows, tuning, report, work / f"{step}.checkpoint")
+    save_network(network, work / step)
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=["start", "debert", "plain"])
+    parser.add_argument("work", type=Path)
+    arguments = parser.parse_args()
     seed_everything(SEED)
-    start(Path(sys.argv[2]))
+    if arguments.step == "start":
+        start(arguments.work)
+    else:
+        branch(arguments.work, arguments.step)

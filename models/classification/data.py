@@ -12,6 +12,11 @@ class Utterance:
     text: str
     alternatives: tuple[str, ...] = ()
 
+    @property
+    def hypotheses(self) -> tuple[str, ...]:
+        """The text, then its alternatives, each once."""
+        return tuple(dict.fromkeys((self.text, *self.alternatives)))
+
 
 @dataclass(frozen=True)
 class Prediction:

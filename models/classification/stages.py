@@ -16,6 +16,7 @@ from torch.nn import functional
 
 from models.classification.cleaning import clean
 from models.classification.data import Example
+from models.classification.nbest import N_BEST, pooling_weights
 from models.classification.network import Head, mean_pool
 from models.classification.noise.generate import TRAINING_KINDS, corrupt
 from models.classification.shape import HeadShape
@@ -23,7 +24,7 @@ from models.classification.stored import TASK, Settings, read_settings
 from models.encoder.base import base_tokenizer
 from models.encoder.trainable import TrainableEncoder
 from models.errors import InputError
-from models.folder import read_deltas, read_tensors, save_model
+from models.folder import Tensors, read_deltas, read_tensors, save_model
 from models.hardware import device
 from models.progress import Progress, silent
 from models.training import Checkpoint, Schedule, fingerprint, fit, length_batches, to_arrays
@@ -31,7 +32,6 @@ from models.training import Checkpoint, Schedule, fingerprint, fit, length_batch
 MAX_TOKENS = 256
 NOISE_RATES = (0.1, 0.4)
 PROBE_ROWS = 1000
-HEAD_RATE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class Tuning:
     batch_size: int
     seed: int = 0
     noisy_share: float = 0.0
+    head_rate: float = 1e-3
 
 
 class Network(nn.Module):
@@ -125,11 +126,11 @@ def fine_tune(
         ]
 
     def loss(rows: list[Example]) -> Tensor:
-        return _label_loss(network, network([row.text for row in rows]), rows, weights)
+        return _label_loss(network, _pooled_logits(network, rows), rows, weights)
 
     groups = [
         {"params": [weight for weight in network.encoder.parameters() if weight.requires_grad]},
-        {"params": list(network.head.parameters()), "lr": HEAD_RATE},
+        {"params": list(network.head.parameters()), "lr": tuning.head_rate},
     ]
     run = fingerprint(examples, tuning, network.head.shape, network.encoder.base)
     fit(
@@ -207,6 +208,15 @@ def _aligned_states(network: Network, pairs: Sequence[tuple[str, str]], progress
     return torch.cat(sources), torch.cat(targets)
 
 
+def _pooled_logits(network: Network, rows: Sequence[Example]) -> Tensor:
+    """Rows with alternatives are trained as they are served, on the mean over their hypotheses."""
+    lists = [[row.text, *map(clean, row.alternatives[: N_BEST - 1])] for row in rows]
+    logits = network([text for texts in lists for text in texts])
+    return torch.stack(
+        [part.new_tensor(pooling_weights(len(part))) @ part for part in logits.split(list(map(len, lists)))]
+    )
+
+
 def _label_weights(network: Network, examples: Sequence[Example]) -> Tensor:
     counts = Counter(row.label for row in examples)
     weights = [len(examples) / len(counts) / max(counts[label], 1) for label in network.labels]
@@ -219,10 +229,12 @@ def _label_loss(network: Network, logits: Tensor, rows: Sequence[Example], weigh
     return functional.cross_entropy(logits.masked_fill(unjudged, -1e4), gold, weights, reduction="none").mean()
 
 
-def save_network(network: Network, folder: Path) -> None:
+def save_network(network: Network, folder: Path, hashing: Tensors | None = None) -> None:
     """Write an uncalibrated model folder."""
     settings = Settings(network.labels, network.encoder.base, network.head.shape)
-    save_model(folder, TASK, settings.to_config(), to_arrays(network.head), network.encoder.deltas())
+    save_model(
+        folder, TASK, settings.to_config(), {**to_arrays(network.head), **(hashing or {})}, network.encoder.deltas()
+    )
 
 
 def load_network(folder: Path, top_layers: int | None = None) -> Network:
@@ -232,5 +244,6 @@ def load_network(folder: Path, top_layers: int | None = None) -> Network:
         raise InputError(f"{folder}: a semantic hashing model has no network to go on training.")
     network = Network(TrainableEncoder(settings.base, top_layers, read_deltas(folder)), settings.labels)
     network.head = Head(settings.shape)
-    network.head.load_state_dict({name: torch.tensor(array) for name, array in read_tensors(folder).items()})
+    tensors = read_tensors(folder)
+    network.head.load_state_dict({name: torch.tensor(tensors[name]) for name in network.head.state_dict()})
     return network.to(device())

@@ -1,12 +1,13 @@
 """What a classifier's folder says about it."""
 
+import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from models.classification.shape import HeadShape
 from models.errors import InputError
-from models.folder import read_config
+from models.folder import CONFIG_FILE, read_config, write_whole
 
 TASK = "classify"
 VERSION = 1
@@ -23,6 +24,8 @@ class Settings:
     offsets: tuple[float, ...] = ()
     lexicon: tuple[str, ...] = ()
     """The words that unknown spellings are mended to, commonest first; empty for no mending."""
+    hashing_share: float = 0.0
+    """The weight of a semantic hashing classifier's logits beside the network's."""
 
     def to_config(self) -> dict[str, Any]:
         """The form that `save_model` takes."""
@@ -42,6 +45,13 @@ def read_settings(folder: Path) -> Settings:
             temperature=float(config["temperature"]),
             offsets=tuple(config["offsets"]),
             lexicon=tuple(config["lexicon"].split()),
+            hashing_share=float(config.get("hashing_share", 0)),
         )
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{folder}: the classifier's settings are damaged ({error!r}).") from None
+
+
+def write_settings(folder: Path, settings: Settings) -> None:
+    """Change a folder's settings and leave its weights alone, as saving them again would round them again."""
+    header = json.loads((folder / CONFIG_FILE).read_bytes()) | {"config": settings.to_config()}
+    write_whole(folder / CONFIG_FILE, (json.dumps(header, ensure_ascii=False) + "\n").encode())

@@ -1,0 +1,69 @@
+"""The two small convex fits: the semantic hashing classifier, and calibration."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.sparse import csr_matrix
+
+from models.classification.cleaning import clean
+from models.classification.data import Example
+from models.classification.hashing import BUCKETS, buckets
+from models.classification.probabilities import Logits, softmax
+
+
+def fit_hashing(
+    examples: Sequence[Example], labels: Sequence[str], penalty: float = 0.1
+) -> dict[str, NDArray[np.float32]]:
+    """A logistic regression over hash buckets, with every label weighing the same."""
+    found = [buckets(clean(row.text)) for row in examples]
+    lengths = np.array([len(row) for row in found])
+    used, columns = np.unique(np.fromiter((bucket for row in found for bucket in row), int), return_inverse=True)
+    values = np.repeat(np.maximum(lengths, 1) ** -0.5, lengths)
+    features = csr_matrix((values, columns, np.r_[0, lengths.cumsum()]), shape=(len(found), len(used)))
+    gold = np.array([labels.index(row.label) for row in examples])
+    barred = np.array([[-1e4 * (row.unjudged == label) for label in labels] for row in examples])
+    row_weights = _balanced(gold)
+
+    def loss(flat: Logits) -> tuple[float, Logits]:
+        table = flat.reshape(-1, len(labels))
+        total, slope = _cross_entropy(features @ table[1:] + table[0] + barred, gold, row_weights)
+        gradient = np.vstack([slope.sum(axis=0), features.T @ slope + penalty * table[1:]])
+        return total + penalty / 2 * float(np.square(table[1:]).sum()), gradient.ravel()
+
+    start = np.zeros((len(used) + 1) * len(labels))
+    table = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 80}).x.reshape(-1, len(labels))
+    weights = np.zeros((len(labels), BUCKETS), dtype=np.float32)
+    weights[:, used] = table[1:].T
+    return {"hashing.weight": weights, "hashing.bias": table[0].astype(np.float32)}
+
+
+def fit_calibration(logits: Logits, gold: Sequence[int], *, balanced: bool = False) -> tuple[float, tuple[float, ...]]:
+    """The temperature, and an offset for each label, that make held-out labels likeliest.
+
+    `balanced` calibrates for texts in which all labels are equally common, not for the held-out rows' mix.
+    A weak prior keeps a small or perfectly labelled set from driving either to an extreme.
+    """
+    truth = np.array(gold)
+    row_weights = _balanced(truth) if balanced else np.ones(len(truth))
+
+    def loss(point: Logits) -> float:
+        total, _ = _cross_entropy(logits / np.exp(point[0]) + point[1:], truth, row_weights)
+        return total + 2 * float(point @ point)
+
+    point = minimize(loss, np.zeros(logits.shape[1] + 1), method="L-BFGS-B").x
+    return float(np.exp(point[0])), tuple(point[1:].tolist())
+
+
+def _balanced(gold: NDArray[np.int64]) -> Logits:
+    counts = np.bincount(gold)
+    return np.asarray(len(gold) / np.count_nonzero(counts) / counts[gold])
+
+
+def _cross_entropy(logits: Logits, gold: NDArray[np.int64], weights: Logits) -> tuple[float, Logits]:
+    """The weighted sum, and its slope at each logit."""
+    slope, truth = softmax(logits), (np.arange(len(gold)), gold)
+    total = -float(weights @ np.log(slope[truth] + 1e-300))
+    slope[truth] -= 1
+    return total, slope * weights[:, None]

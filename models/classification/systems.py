@@ -1,0 +1,43 @@
+"""The classifiers that come with Textloop."""
+
+from functools import partial
+from pathlib import Path
+
+from models.classification.data import Classifier
+from models.table import Entry, SystemTable
+
+WEIGHTS = Path(__file__).parent / "weights"
+SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+BUNDLED = {
+    "tweets": "Tweet sentiment: Stacked DeBERT, trained with noise",
+    "tweets-plain": "Tweet sentiment: the same encoder, fine-tuned without noise",
+    "tweets-hashing": "Tweet sentiment: semantic hashing; needs no download",
+    "intents": "Seven voice-assistant intents: Stacked DeBERT, trained on speech-to-text errors",
+}
+
+
+def _from_folder(folder: Path) -> Classifier:
+    from models.classification.trained import TrainedClassifier
+
+    return TrainedClassifier(folder)
+
+
+def _from_hub(repo: str, labels: tuple[str, ...] | None = None) -> Classifier:
+    from models.classification.pretrained import PretrainedClassifier
+
+    return PretrainedClassifier(repo, labels)
+
+
+SYSTEMS: SystemTable[Classifier] = SystemTable(
+    task="classify",
+    default="tweets",
+    entries={
+        **{name: Entry(about, partial(_from_folder, WEIGHTS / name)) for name, about in BUNDLED.items()},
+        "sst2": Entry(
+            "Film-review sentiment: DistilBERT on SST-2; no neutral label",
+            partial(_from_hub, SST2, ("negative", "positive")),
+        ),
+    },
+    from_folder=_from_folder,
+    from_hub=_from_hub,
+)

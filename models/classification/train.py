@@ -1,0 +1,109 @@
+"""Trains a classifier from labelled rows into a model folder, with a schedule that suits their number."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from models.classification.cleaning import clean
+from models.classification.data import Example
+from models.classification.linear import fit_calibration, fit_hashing
+from models.classification.spelling import build_lexicon
+from models.classification.stored import TASK, Settings, read_settings, write_settings
+from models.classification.trained import TrainedClassifier
+from models.folder import read_tensors, save_model
+from models.progress import Progress
+
+PAIRS = 2000
+NOISY_SHARE = 0.5
+
+
+def train_hashing(examples: Sequence[Example], out: Path) -> None:
+    """The semantic hashing baseline."""
+    labels = _labels(examples)
+    save_model(out, TASK, Settings(labels).to_config(), fit_hashing(_with_corrections(examples), labels))
+
+
+def train_network(
+    examples: Sequence[Example], out: Path, *, design: str, base: str, seed: int, progress: Progress
+) -> None:
+    """Fine-tune `base`; then, unless `design` is "plain", fit the denoiser; then fine-tune again, end to end."""
+    from models.classification import stages
+    from models.encoder.trainable import TrainableEncoder
+    from models.hardware import device
+    from models.training import seed_everything
+
+    seed_everything(seed)
+    progress("Loading the encoder", 0, 0)
+    rows = _with_corrections(examples)
+    network = stages.Network(TrainableEncoder(base).to(device()), _labels(examples))
+    # Wider encoders want lower rates.
+    rate = (5e-5 if len(rows) < 1000 else 1.5e-4) * min(384 / network.encoder.hidden_size, 1) ** 2
+    tuning = stages.Tuning(_epochs(rows), rate, _batch_size(rows), seed)
+    stages.probe(network, rows, seed)
+    if design == "plain":
+        stages.fine_tune(network, rows, replace(tuning, epochs=2 * tuning.epochs), progress, out / "checkpoint.pt")
+        stages.save_network(network, out)
+        return
+    stages.fine_tune(network, rows, tuning, progress, out / "checkpoint.pt")
+    network.add_denoising(residual=design != "debert-published")
+    stages.fit_denoiser(network, stages.noisy_pairs(examples, PAIRS, seed), min(200 + len(rows), 1000), seed, progress)
+    tuning = replace(tuning, noisy_share=_noisy_share(examples))
+    stages.fine_tune(network, rows, tuning, progress, out / "checkpoint-2.pt")
+    stages.save_network(network, out)
+    write_settings(
+        out, replace(read_settings(out), lexicon=build_lexicon(clean(row.corrected or row.text) for row in examples))
+    )
+
+
+def train_further(examples: Sequence[Example], out: Path, *, start: Path, seed: int, progress: Progress) -> None:
+    """Go on from a trained network, gently, so that a few rows add to what it knows and do not replace it."""
+    from models.classification import stages
+    from models.training import seed_everything
+
+    seed_everything(seed)
+    progress("Loading the encoder", 0, 0)
+    rows, settings = _with_corrections(examples), read_settings(start)
+    absent = set(settings.labels) - {row.label for row in rows}
+    if len(absent) == 1:  # Two-way sentiment data must not teach a three-way model that nothing is neutral.
+        rows = [replace(row, unjudged=min(absent)) for row in rows]
+    network = stages.load_network(start)
+    tuning = stages.Tuning(min(_epochs(rows), 3), 2e-5, _batch_size(rows), seed, head_rate=1e-4)
+    stages.fine_tune(network, rows, tuning, progress, out / "checkpoint.pt")
+    stages.save_network(
+        network, out, {name: w for name, w in read_tensors(start).items() if name.startswith("hashing.")}
+    )
+    new_words = build_lexicon(clean(row.corrected or row.text) for row in examples) if settings.lexicon else ()
+    write_settings(out, replace(settings, lexicon=tuple(dict.fromkeys(settings.lexicon + new_words))))
+
+
+def calibrate(folder: Path, dev: Sequence[Example], *, balanced: bool = False) -> None:
+    """Fit a folder's probabilities to held-out rows."""
+    system = TrainedClassifier(folder)
+    gold = [system.labels.index(row.label) for row in dev]
+    temperature, offsets = fit_calibration(system.logits([row.utterance for row in dev]), gold, balanced=balanced)
+    # Rows that lack a label say nothing of how common it is.
+    if len(set(gold)) == len(system.labels):
+        write_settings(folder, replace(system.settings, temperature=temperature, offsets=offsets))
+
+
+def _labels(examples: Sequence[Example]) -> tuple[str, ...]:
+    return tuple(sorted({row.label for row in examples}))
+
+
+def _with_corrections(examples: Sequence[Example]) -> list[Example]:
+    """The paper's Inc+Corr: a correction is one more text with the same label."""
+    corrected = [Example(row.corrected, row.label) for row in examples if row.corrected and row.corrected != row.text]
+    return [*examples, *corrected]
+
+
+def _noisy_share(examples: Sequence[Example]) -> float:
+    """Generated noise stands in for the corrections that the rows lack."""
+    return NOISY_SHARE * sum(not row.corrected for row in examples) / len(examples)
+
+
+def _epochs(rows: Sequence[Example]) -> int:
+    return min(max(round(5000 / len(rows)), 1), 3)
+
+
+def _batch_size(rows: Sequence[Example]) -> int:
+    return 8 if len(rows) < 1000 else 32

@@ -1,0 +1,60 @@
+"""A classifier from a model folder: Stacked DeBERT, the plain encoder, or semantic hashing."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from models.classification.cleaning import clean
+from models.classification.data import Prediction, Utterance
+from models.classification.hashing import hashed_logits
+from models.classification.head import ServingHead
+from models.classification.probabilities import Logits, pooled_logits, predictions
+from models.classification.spelling import Speller
+from models.classification.stored import Settings, read_settings
+from models.encoder.fast import States, load_encoder
+from models.folder import read_deltas, read_tensors
+
+
+class TrainedClassifier:
+    """`settings` stands in for the folder's own, to measure what one of them is worth."""
+
+    def __init__(self, folder: Path, settings: Settings | None = None) -> None:
+        self.settings = settings or read_settings(folder)
+        self.labels = self.settings.labels
+        self._tensors = read_tensors(folder)
+        if self.settings.base and self.settings.shape:
+            self._encoder = load_encoder(self.settings.base, read_deltas(folder))
+            self.head = ServingHead(self.settings.shape, self._tensors)
+        self._speller = Speller(self.settings.lexicon, self._is_one_token)
+
+    def predict(self, batch: Sequence[Utterance]) -> list[Prediction]:
+        """Calibrated probabilities."""
+        if not batch:
+            return []
+        offsets = np.array(self.settings.offsets or 0.0)
+        return predictions(self.labels, self.logits(batch) / self.settings.temperature + offsets)
+
+    def logits(self, batch: Sequence[Utterance]) -> Logits:
+        """Utterances x labels, before calibration."""
+        return pooled_logits(self._score, batch)
+
+    def read(self, text: str) -> str:
+        """The text as the model reads it: cleaned, and with its spelling mended."""
+        return self._speller.mend(clean(text))
+
+    def embed(self, texts: Sequence[str]) -> States:
+        """What the label layer sees of texts that have been through `read`."""
+        return np.stack([self.head.embed(states) for states in self._encoder.states(self._encoder.tokenize(texts))])
+
+    def _score(self, texts: Sequence[str]) -> States:
+        texts = [self.read(text) for text in texts]
+        if not self.settings.base:
+            return hashed_logits(self._tensors, texts)
+        logits = self.head.logits(self.embed(texts))
+        if share := self.settings.hashing_share:
+            logits = (1 - share) * logits + share * hashed_logits(self._tensors, texts)
+        return logits
+
+    def _is_one_token(self, word: str) -> bool:
+        return len(self._encoder.tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
