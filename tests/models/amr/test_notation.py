@@ -5,7 +5,10 @@ import pytest
 
 from models.amr.notation import MODEL, PenmanError, is_corpus, read_corpus, read_graph, write_graph
 
-WANTS = '# ::id a.1 ::snt He said :) "no"\n(w / want-01~e.1\n  :ARG0 (b / boy :consist-of (s / snow))\n  :ARG1-of b :value "a~(b")'
+WANTS = """# ::id a.1 ::snt He said :) "no"
+(w / want-01~e.1
+  :ARG0 (b / boy :consist-of (s / snow))
+  :ARG1-of b :value "a~(b")"""
 
 
 def test_a_graph_reads_as_the_penman_library_reads_it():

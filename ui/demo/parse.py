@@ -1,0 +1,82 @@
+"""The Meaning graph tab. Gradio runs the parser and takes uploads; the viewer is ui/static/graph/."""
+
+import uuid
+from typing import Any
+
+import gradio as gr
+
+from backend.graphs.service import Drawings, parsed
+from ui.demo.context import Demo, shown_errors
+from ui.widgets import widget
+
+TASK = "parse"
+
+# All invented.
+SENTENCES = (
+    "The girl does not want to go.",
+    "Ada Quill opened two shops in Lisbon.",
+)
+GRAPH = """# ::snt Mara Lind promised her crew not to sail before dawn.
+(p / promise-01
+    :ARG0 (p2 / person
+        :name (n / name :op1 "Mara" :op2 "Lind"))
+    :ARG1 (c / crew
+        :poss p2)
+    :ARG2 (s / sail-01
+        :polarity -
+        :ARG0 p2
+        :time (b / before
+            :op1 (d / dawn))))"""
+
+
+def build(demo: Demo) -> None:
+    """Draw the tab."""
+    drawings = Drawings()
+
+    def draw(request: object) -> dict[str, Any]:
+        return drawings.answer(request)
+
+    with gr.Row(equal_height=True):
+        sentence = gr.Textbox(
+            label="Sentence", placeholder="Type an English sentence", container=False, max_lines=3, scale=6
+        )
+        go = gr.Button("Parse", variant="primary", size="md", scale=1, min_width=90)
+        system = demo.system_picker(TASK, "Parser", container=False, scale=1, min_width=170)
+        upload = gr.UploadButton("Open a corpus", size="md", scale=1, min_width=130)
+    with gr.Row():
+        examples = [gr.Button(f"Invented example: {text}", size="sm") for text in SENTENCES]
+    viewer = widget("graph/main", _message(text=GRAPH, example=True), server_functions=[draw])
+
+    def parse(text: str | None, name: str) -> dict[str, Any]:
+        from models.amr.notation import is_corpus
+
+        text = text or ""
+        return _message(text=text) if is_corpus(text) else _message(**demo.run(TASK, name, parsed, text))
+
+    def parse_to_compare(name: str, asked: gr.EventData) -> dict[str, Any]:
+        return _message(compare=True, **demo.run(TASK, name, parsed, str(getattr(asked, "sentence", ""))))
+
+    def open_corpus(path: str) -> dict[str, Any]:
+        with shown_errors():
+            return _message(corpus=drawings.page(path, 0, ""), position=0)
+
+    def turn_page(path: str | None, asked: gr.EventData) -> dict[str, Any]:
+        start, query = getattr(asked, "start", 0), getattr(asked, "query", "")
+        if not (path and isinstance(start, int) and isinstance(query, str)):
+            raise gr.Error("Open a corpus first.", print_exception=False)
+        with shown_errors():
+            return _message(corpus=drawings.page(path, start, query), position=start)
+
+    shows: dict[str, Any] = {"outputs": viewer, "show_progress": "minimal", "api_visibility": "private"}
+    gr.on([go.click, sentence.submit], parse, [sentence, system], **shows)
+    for button, text in zip(examples, SENTENCES, strict=True):
+        typed = button.click(lambda text=text: text, None, sentence, queue=False, api_visibility="private")
+        typed.success(parse, [sentence, system], **shows)
+    viewer.select(parse_to_compare, system, **shows)
+    upload.upload(open_corpus, upload, **shows)
+    viewer.submit(turn_page, upload, trigger_mode="always_last", **shows)
+
+
+def _message(**content: Any) -> dict[str, Any]:
+    """The stamp makes a repeated result new, so that parsing again replaces what was edited."""
+    return {"stamp": uuid.uuid4().hex, **content}

@@ -1,0 +1,196 @@
+// The Meaning graph viewer: the sentence, the PENMAN and the drawing, each lighting up the others.
+import { fill, h } from "../pages/dom.js";
+import { createCanvas } from "./canvas.js";
+import { createEditor } from "./editor.js";
+import { createPager } from "./pager.js";
+import { createSteps } from "./steps.js";
+
+const TYPING_PAUSE = 200;
+const MODES = { graph: "Graph", steps: "Steps", compare: "Compare" };
+const GRAPH_KEY = { predicate: "event or state", name: "name", negation: "negated", reentrant: "has several roles" };
+const SIDES = { first: "first only", second: "second only", changed: "changed" };
+
+export function mount({ element, trigger, server }) {
+  let mode = "graph";
+  // The parser's own steps hold only for the text it wrote. For any other text the oracle tells the story.
+  let told = { text: null, story: null };
+  let isExample = false;
+  let stamp = null;
+
+  const editors = ["PENMAN", "PENMAN of the second graph"].map((label) => {
+    const editor = createEditor(label, { onInput: typed, onPoint: (ids) => light(ids, editor) });
+    return editor;
+  });
+  const canvas = createCanvas({ onPoint: (ids) => light(ids, canvas) });
+  const steps = createSteps({ onPoint: light, onStep: (count) => canvas.grow(mode === "steps" && told.story?.appears, count) });
+  const pager = createPager({ ask: (data) => trigger("submit", data), onEntry: (entry) => load(entry.text) });
+
+  const sentence = h("p.gv-sentence");
+  const verdict = h("div.gv-verdict", { role: "status" });
+  const differences = h("div.gv-differences", { tabindex: 0, role: "group", "aria-label": "Differences" });
+  const key = h("div.gv-key");
+  const trouble = h("p.gv-mistake", { role: "alert", hidden: true });
+  const glosses = h("input", { type: "checkbox", checked: true, onchange: () => refresh() });
+  const direction = h("select", { "aria-label": "Direction", onchange: () => refresh() },
+    Object.entries({ auto: "Best fit", down: "Top down", right: "Left to right" }).map(([value, text]) => h("option", { value }, text)));
+  const modeButtons = Object.entries(MODES).map(([value, text]) => h("button", { value, onclick: () => setMode(value) }, text));
+  const saveButtons = ["svg", "png", "pdf", "penman"].map((format) =>
+    h("button", { "aria-label": `Save as ${format.toUpperCase()}`, onclick: () => save(format) }, format.toUpperCase()));
+  const enlarge = h("button", { onclick: () => (document.fullscreenElement ? document.exitFullscreen() : viewer.requestFullscreen()) }, "Full screen");
+  const challenge = h("button", { hidden: true, onclick: () => trigger("select", { sentence: told.story.sentence }) }, "Compare with the parser");
+  const viewer = h("div.gv",
+    pager.element,
+    h("div.gv-toolbar",
+      h("div.gv-group", { role: "group", "aria-label": "View" }, modeButtons),
+      h("label", glosses, "Plain words"), direction, document.fullscreenEnabled && enlarge, challenge,
+      h("div.gv-save", h("span.gv-note", "Save as"), h("div.gv-group", saveButtons))),
+    trouble, sentence, verdict,
+    h("div.gv-panes",
+      h("div.gv-side",
+        h("p.gv-title", { "data-side": "first" }, "First graph"), editors[0].element,
+        h("p.gv-title", { "data-side": "second" }, "Second graph, the reference"), editors[1].element,
+        steps.element),
+      h("div.gv-main", canvas.element, differences, key)));
+  editors[1].element.classList.add("gv-second");
+  element.append(viewer);
+
+  let litKey = "";
+  function light(list, origin) {
+    const ids = new Set(list.filter(Boolean));
+    if (litKey === (litKey = [...ids].join())) return;
+    for (const pane of [canvas, ...editors]) pane.light(ids, pane !== origin);
+    for (const part of viewer.querySelectorAll("[data-nodes]")) {
+      part.classList.toggle("gv-lit", part.dataset.nodes.split(" ").some((id) => ids.has(id)));
+    }
+  }
+
+  const pointing = (ids) => ({
+    "data-nodes": ids.join(" "), tabindex: 0,
+    onpointerenter: () => light(ids), onfocus: () => light(ids), onblur: () => light([]),
+    onpointerleave: (event) => event.pointerType === "mouse" && light([]),
+  });
+
+  function tell(text, story) {
+    told = { text, story };
+    const characters = [...(story?.sentence ?? "")];
+    let at = 0;
+    const upTo = (end) => characters.slice(at, (at = end)).join("");
+    const words = (story?.words ?? []).filter((word) => word.nodes.length);
+    fill(sentence,
+      words.map((word) => [upTo(word.start), h("span.gv-word", pointing(word.nodes), upTo(word.end))]), upTo(characters.length),
+      !characters.length && h("span.gv-note", "Put the sentence above the graph, after “# ::snt”, to link its words."),
+      isExample && h("span.gv-note", " (an invented example)"));
+    challenge.hidden = !characters.length || story.author === "parser";
+    steps.show(story);
+  }
+
+  function judge({ score, differences: found }) {
+    const figure = (value) => value.toFixed(3);
+    fill(verdict, h("strong", `Smatch ${figure(score.f1)}`), h("span.gv-note",
+      `precision ${figure(score.precision)} (${score.matched} of ${score.predicted} triples), ` +
+      `recall ${figure(score.recall)} (${score.matched} of ${score.gold}); :wiki is left out`));
+    fill(differences, found.length
+      ? found.map(({ side, text, id }) => h("span.gv-chip", { ...pointing([id]), "data-side": side }, h("small", SIDES[side]), text))
+      : h("span.gv-note", "No differences. Edit or paste over either graph."));
+  }
+
+  const texts = () => editors.slice(0, mode === "compare" ? 2 : 1).map((editor) => editor.text);
+
+  async function ask(extra) {
+    const request = { texts: texts(), glosses: glosses.checked, direction: direction.value, ...canvas.room(), ...extra };
+    const reply = (await server.draw(request).catch(() => null)) ?? { refusal: "The server did not answer. Edit the graph to try again." };
+    trouble.hidden = !reply.refusal;
+    trouble.textContent = reply.refusal ?? "";
+    return reply;
+  }
+
+  // One request at a time; whatever changed meanwhile is drawn next, and the stale reply is dropped.
+  let wanted = 0;
+  let busy = false;
+  async function refresh(options) {
+    wanted += 1;
+    if (busy) return;
+    busy = true;
+    viewer.setAttribute("aria-busy", true);
+    try {
+      for (let drawn = null; drawn !== wanted; ) {
+        drawn = wanted;
+        const [text] = texts();
+        const reply = texts().join("").trim() ? await ask({ story: told.text !== text }) : { svg: "", spans: [], story: null };
+        if (drawn === wanted) show(text, reply, options);
+      }
+    } finally {
+      busy = false;
+      viewer.setAttribute("aria-busy", false);
+    }
+  }
+
+  function show(text, reply, options) {
+    viewer.classList.toggle("gv-stale", reply.svg == null);
+    for (const button of saveButtons.slice(0, 3)) button.disabled = !reply.svg;
+    const sides = new Map(reply.differences?.toReversed().map(({ id, side }) => [id, side]));
+    editors.forEach((editor, at) => editor.mark(
+      (reply.spans?.[at] ?? []).map((span) => ({ ...span, side: sides.get(span.edge) ?? (sides.get(span.node) === "changed" ? "changed" : null) })),
+      reply.mistakes?.[at]));
+    if (reply.svg == null) return;
+    canvas.show(reply.svg, options);
+    litKey = "";
+    if (reply.score) judge(reply);
+    else tell(text, "story" in reply ? reply.story : told.story);
+  }
+
+  let pause = null;
+  function typed() {
+    isExample = false;
+    wanted += 1;
+    clearTimeout(pause);
+    pause = setTimeout(() => refresh({ keepView: true }), TYPING_PAUSE);
+  }
+
+  function setMode(value) {
+    viewer.dataset.mode = mode = value;
+    steps.pause();
+    challenge.hidden = true;
+    for (const button of modeButtons) button.setAttribute("aria-pressed", button.value === mode);
+    fill(key, Object.entries(mode === "compare" ? SIDES : GRAPH_KEY).map(([kind, text]) => h("span", h("i", { "data-side": kind }), text)));
+    if (mode === "compare" && !editors[1].text.trim()) editors[1].text = editors[0].text;
+    refresh();
+  }
+
+  function load(text, story, example = false) {
+    editors[0].text = text;
+    if (mode !== "compare") editors[1].text = "";
+    told = { text: story ? editors[0].text : null, story };
+    isExample = example;
+    refresh();
+  }
+
+  /** The parser's graph is scored against the one that was on show. */
+  function compareWith({ text, story }) {
+    editors[1].text = editors[0].text;
+    mode = "compare";
+    load(text, story);
+    setMode(mode);
+  }
+
+  async function save(format) {
+    const reply = format === "penman" ? null : await ask({ format });
+    if (reply && !reply.base64) return;
+    const data = reply ? Uint8Array.from(atob(reply.base64), (byte) => byte.charCodeAt(0)) : `${texts().map((text) => text.trim()).join("\n\n")}\n`;
+    const href = URL.createObjectURL(new Blob([data], { type: reply?.type ?? "text/plain;charset=utf-8" }));
+    h("a", { href, download: `graph.${format}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  setMode(mode);
+  // Nothing is drawn, and no drawing process starts, for a visitor who never opens this tab.
+  const seen = new Promise((resolve) => new ResizeObserver(() => viewer.clientWidth && resolve()).observe(viewer));
+  return async (value) => {
+    if (!value || stamp === value.stamp) return;
+    stamp = value.stamp;
+    await seen;
+    if (value.corpus) pager.show(value.corpus, value.position);
+    else if (value.compare) compareWith(value);
+    else load(value.text, value.story, value.example);
+  };
+}
