@@ -102,7 +102,8 @@ def _analysis(results: Mapping[str, CriterionResult]) -> Iterator[str]:
     if any(pair.p is not None for result in results.values() for pair in result.pairs):
         yield (
             "We compared each pair of systems by a two-sided t-test on their difference in rank, with jackknife "
-            "standard errors clustered by both person and item, and applied Holm's correction within each criterion. "
+            "standard errors clustered by both person and item and degrees of freedom from the scarcer of the two, "
+            "and applied Holm's correction within each criterion. "
             "Intervals are 95% intervals with the same clustering."
         )
         groups = min(min(len(result.annotators), result.items) for result in results.values())
@@ -148,7 +149,7 @@ def _cautions(result: CriterionResult) -> Iterator[str]:
     elif result.alpha < _LOW_AGREEMENT:
         yield f"Agreement is low (alpha = {number(result.alpha)}): people often rank the same item differently."
     if result.worth_smoothed:
-        yield "Some systems never lost to the others, so worths rest on a weak prior: trust their order, not their size."
+        yield "Some systems never lost to the others, so worths rest on a weak prior: trust only their order."
     elif result.judgments > 1 and all(system.worth is None for system in result.systems.values()):
         yield "Worths cannot be estimated: some systems were never compared with the rest."
     if result.partial_judgments:

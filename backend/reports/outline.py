@@ -87,7 +87,7 @@ def _position(bias: PositionBias | None) -> str:
     test = f" {interval(bias.interval)}, {p_clause(bias.p)}" if bias.p is not None else ""
     return (
         f"Position bias: each position further down adds {number(bias.slope)} ranks{test}; the first output shown "
-        f"came first {percent(bias.first_shown_wins)} of the time, against {percent(bias.first_shown_chance)} by chance."
+        f"came first {percent(bias.first_shown_wins)} of the time ({percent(bias.first_shown_chance)} by chance)."
     )
 
 

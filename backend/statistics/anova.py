@@ -7,7 +7,7 @@ import numpy as np
 from backend.statistics.rankings import Rankings, sums
 from backend.statistics.results import Anova
 
-# Past this, SciPy's studentized range takes its large-sample form: forty times as fast, and equal to three decimals.
+# Past this, SciPy's studentized range takes its large-sample form: far faster, and equal to three decimals.
 _MANY_DEGREES = 10_000
 
 

@@ -23,11 +23,15 @@ Interval = tuple[float, float]
 
 @dataclass(frozen=True)
 class GroupedMean:
-    """One mean and standard error for each series of values. ``groups`` counts the scarcer kind of group."""
+    """One mean and standard error for each series of values.
+
+    ``groups`` counts the scarcer kind of group, and ``likeness`` is the correlation of two judgments within one.
+    """
 
     mean: Floats
     error: Floats
-    degrees: float
+    likeness: Floats
+    degrees: Floats
     groups: int
 
     def p_values(self) -> Floats:
@@ -35,14 +39,14 @@ class GroupedMean:
         from scipy.special import stdtr
 
         statistic = np.abs(self.mean) / np.maximum(self.error, 1e-12)
-        # Ranks are bounded, and with few groups t's far tail, where Holm looks, is too thin without this degree.
-        return np.asarray(2 * stdtr(max(self.degrees - 1, 1.0), -statistic))
+        # As far as a group's verdict is fixed, the group is one coin toss, however small the standard error.
+        return np.maximum(2 * stdtr(self.degrees, -statistic), self.likeness * smallest_p(self.groups))
 
     def interval(self, lowest: float = -np.inf, highest: float = np.inf, series: int = 0) -> Interval:
         """The 95% interval of one series, kept within what is possible."""
         mean, error = float(self.mean[series]), float(self.error[series])
         # When all groups agree, this share of unseen ones may still differ; they are taken to differ by one rank.
-        margin = critical_t(self.degrees) * error if error > 1e-9 else 1 - LEVEL ** (1 / self.groups)
+        margin = critical_t(self.degrees[series]) * error if error > 1e-9 else 1 - LEVEL ** (1 / self.groups)
         return max(mean - margin, lowest), min(mean + margin, highest)
 
 
@@ -64,7 +68,11 @@ def grouped_mean(values: Floats, *groupings: Ints) -> GroupedMean | None:
     variance = np.max([np.sum(between, axis=0) - (len(between) - 1) * single, *between], axis=0)
     # A few people who did most of the work count as a few, however many others did one item each.
     effective = min(count**2 / float((size**2).sum()) for size in sizes)
-    return GroupedMean(mean, np.sqrt(variance), max(effective - 1, 1.0), groups)
+    likeness = np.clip((variance / np.maximum(single, 1e-18) - 1) / max(count / groups - 1, 1.0), 0, 1)
+    # People with fixed tastes sit at the ends of the rank scale, not on a bell curve, and t's far tail, where Holm
+    # looks, is then too thin. In simulation, giving up as much as half the degrees of freedom mends that.
+    degrees = np.maximum((effective - 1) * (1 - likeness / 2), 1.0)
+    return GroupedMean(mean, np.sqrt(variance), likeness, degrees, groups)
 
 
 def headline_p(family: Sequence[GroupedMean]) -> Floats:

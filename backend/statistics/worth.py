@@ -33,7 +33,7 @@ class _Patterns:
 
 
 def plackett_luce(rankings: Rankings) -> Worths | None:
-    """Maximum-likelihood worths; None from a single judgment, or when some systems were never compared with the rest."""
+    """Maximum-likelihood worths; None from one judgment, or if some systems were never compared with the rest."""
     from scipy.optimize import minimize
 
     systems = len(rankings.systems)

@@ -1,0 +1,1 @@
+"""Measurements of correction quality, with simulated workers."""

@@ -1,0 +1,1 @@
+"""Checks of the ranking report: published figures, false alarms and growth."""

@@ -1,0 +1,127 @@
+"""Studies from a file to a report, with simulated participants."""
+
+import json
+import time
+from random import Random
+
+import pytest
+
+from backend.studies.database import open_database
+from backend.studies.joining import Arrival, join
+from backend.studies.participation import answer_task, get_task
+from backend.studies.people import set_excluded
+
+
+@pytest.fixture
+def create(cli, tmp_path):
+    def create(rows, *flags):
+        file = tmp_path / "items.jsonl"
+        file.write_text("\n".join(map(json.dumps, rows)))
+        return cli("study", "create", file, "--name", "pilot", "--format", "json", *flags)
+
+    return create
+
+
+def articles(count, systems):
+    """The last word of each output is how good its system is: 0 is best."""
+    return [
+        {"id": n, "source": f"Article {n}.", "outputs": {s: f"Summary {n} {grade}" for grade, s in enumerate(systems)}}
+        for n in range(count)
+    ]
+
+
+def take_part(key, people, answer):
+    """People take turns until nobody has a task left."""
+    database = open_database()
+    tokens = {who: join(database, Arrival(key, who), time.time())["token"] for who in people}
+    while tokens:
+        for who, token in list(tokens.items()):
+            if task := get_task(database, token, time.time())["task"]:
+                answer_task(database, token, task["id"], answer(who, task), time.time())
+            else:
+                del tokens[who]
+    return database
+
+
+def ranker():
+    random = Random(0)
+
+    def perceived(candidate):
+        return int(candidate["text"].split()[-1]) + random.gauss(0, 1.2)
+
+    def answer(who, task):
+        orders = {name: sorted(task["candidates"], key=perceived) for name in task["criteria"]}
+        return {"rankings": {name: [candidate["key"] for candidate in order] for name, order in orders.items()}}
+
+    return answer
+
+
+def report(cli, format="json"):
+    return cli("study", "report", "pilot", "--format", format)
+
+
+def analyzed_export(cli, format):
+    return cli("analyze", "-", "--format", "json", stdin=cli("study", "export", "pilot", "--format", format).raw).json
+
+
+def test_the_xnet_papers_study_runs_with_a_warning_about_its_size(cli, create):
+    systems = ["human", "xnet", "pointernet", "lead"]
+    criteria = ["--criterion", "informativeness", "--criterion", "fluency"]
+    created = create(articles(20, systems), "--kind", "ranking", "--per-item", 5, *criteria)
+    assert "0.0625" in created.err
+    take_part(created.json["key"], [f"p{n}" for n in range(5)], ranker())
+
+    found = report(cli).json
+    assert set(found["criteria"]) == {"informativeness", "fluency"}
+    assert any("0.0625" in warning for warning in found["warnings"])
+    for result in found["criteria"].values():
+        assert (list(result["systems"]), result["judgments"]) == (systems, 100)
+        assert min(pair["p"] for pair in result["pairs"]) == 0.0625
+        assert min(pair["p_tukey"] for pair in result["pairs"]) < 0.01
+    for format in ("jsonl", "csv", "xlsx"):
+        assert analyzed_export(cli, format) == found
+    methods = " ".join(report(cli, "text").out.split())
+    assert "5 people ranked the outputs of 4 systems" in methods
+    assert "not allowed to tie" in methods
+
+
+def test_a_crowd_of_sixty_tells_five_systems_apart(cli, create):
+    created = create(articles(100, "abcde"), "--kind", "ranking", "--per-item", 3, "--per-person", 5)
+    assert "60 people" in created.err
+    assert "small" not in created.err
+    database = take_part(created.json["key"], [f"p{n}" for n in range(60)], ranker())
+
+    found = report(cli).json
+    result = found["criteria"]["overall"]
+    assert (found["counts"]["annotators"], found["counts"]["per_item"]) == (60, [3, 3])
+    assert list(result["systems"]) == list("abcde")
+    assert all(pair["p"] < 0.05 for pair in result["pairs"])
+    assert abs(result["position_bias"]["slope"]) < 0.1
+
+    set_excluded(database, "pilot", "p0", True)
+    after = report(cli).json
+    assert "We excluded 5 judgments by 1 person." in after["methods"]
+    assert analyzed_export(cli, "jsonl") == after
+
+
+@pytest.mark.parametrize("kind", ["ranking", "correction"])
+def test_a_study_without_answers_says_so_in_every_format(cli, create, kind):
+    create(articles(3, "ab") if kind == "ranking" else [{"text": "c u"}], "--kind", kind)
+    for format in ("text", "json", "html", "latex"):
+        assert "nothing to report yet" in report(cli, format).out
+
+
+def test_a_correction_report_gives_the_noise_and_names_the_copier(cli, create):
+    created = create([{"id": n, "text": f"see u at gate {n} pls"} for n in range(6)], "--kind", "correction")
+
+    def answer(who, task):
+        mended = task["source"].replace(" u ", " you ").replace("pls", "please")
+        return {"corrected": task["source"] if who == "copier" else mended}
+
+    take_part(created.json["key"], ["ann", "bob", "copier"], answer)
+    found = report(cli).json
+    assert (found["counts"]["pairs"], found["agreement"], found["held_back"]) == (6, 1, ["copier"])
+    assert found["word_error_rate"] == pytest.approx(2 / 6)
+    assert 0 < found["ibleu"] <= 1
+    assert found["workers"]["copier"]["flags"] == ["unchanged"]
+    assert "Workers by reliability" in report(cli, "html").out
