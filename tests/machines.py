@@ -76,7 +76,7 @@ class PostgresServer:
     def __enter__(self):
         found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
         need(found, "PostgreSQL is not installed")
-        self.bin, self.port = Path(found).parent, free_port()
+        self.bin, self.port = Path(found).resolve().parent, free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="textloop-pg-"))
         # PostgreSQL refuses to run as root.
         self.user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None

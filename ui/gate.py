@@ -5,7 +5,7 @@ Gradio routes that no page of ours uses, and enforces the limits on size and rat
 """
 
 import re
-import time
+from time import monotonic
 
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
@@ -89,7 +89,7 @@ class Gate:
             if changes and request.headers.get("x-textloop") != "1":
                 raise Forbidden("The owner's actions need the header X-Textloop: 1.")
         if changes and (limit := self._rate_limit(path)):
-            limit.spend(request.client.host if request.client else "", time.monotonic())
+            limit.spend(request.client.host if request.client else "", monotonic())
         return None
 
     def _rate_limit(self, path: str) -> RateLimit | None:
