@@ -5,23 +5,23 @@ import { jsonLines, post } from "./api.js";
 import { columnChooser } from "./columns.js";
 import { count } from "./parts.js";
 
-/** `confirm()` resolves to the `{file, layout}` to import, or to undefined if she stops the writing of candidates. */
-export function itemChooser({ kind, file, guess, summarizers, signal }) {
+/** `confirm(signal)` resolves to the `{file, layout}` to import, or to undefined if she stops the writing of candidates. */
+export function itemChooser({ kind, file, guess, summarizers }) {
   const columns = columnChooser(kind, guess);
   const writers = new Set();
   const progress = h("div.writing", { role: "status" });
   let written;
 
-  async function confirm() {
+  async function confirm(signal) {
     const layout = columns.layout();
     if (!writers.size) return { file, layout };
     const options = { layout, systems: [...writers] };
-    if (written?.options !== JSON.stringify(options)) written = { file: await writeCandidates(options), options: JSON.stringify(options) };
+    if (written?.options !== JSON.stringify(options)) written = { file: await writeCandidates(options, signal), options: JSON.stringify(options) };
     if (written.file) return { file: written.file, layout: null };
     written = undefined;
   }
 
-  async function writeCandidates(options) {
+  async function writeCandidates(options, signal) {
     const stop = new AbortController();
     signal.addEventListener("abort", () => stop.abort());
     const tally = h("div.stack.tight", h("p.help", "Loading the systems…"));

@@ -13,17 +13,21 @@ const KINDS = {
   correction: ["Correct texts", "People rewrite noisy text, such as tweets, as correct English.", "A text in each row. With a label too, you can train a classifier on the result.", "tweets.csv"],
 };
 
+/** Kept until the launch, so that a look at another page does not cost her what she has typed. */
+let unfinished;
+
 export async function newStudyView(view, signal) {
   document.title = "New study · Textloop";
-  await new Wizard(view, signal, await call("GET", "choices")).chooseFile();
+  unfinished ??= new Wizard(await call("GET", "choices"));
+  Object.assign(unfinished, { view, signal }).chooseFile();
 }
 
 class Wizard {
   kind = "ranking";
   name = "";
 
-  constructor(view, signal, choices) {
-    Object.assign(this, { view, signal, choices });
+  constructor(choices) {
+    this.choices = choices;
   }
 
   get config() {
@@ -60,7 +64,7 @@ class Wizard {
     ]);
     this.#step(0, kinds, drop, this.file && [
       section("Are the columns right?", this.chooser.element),
-      h("div.actions.end", h("button.primary", { onclick: acting(() => this.#confirmColumns()) }, "Next")),
+      h("div.actions.end.pinned", h("button.primary", { onclick: acting(() => this.#confirmColumns()) }, "Next")),
     ]);
   }
 
@@ -77,12 +81,12 @@ class Wizard {
     this.guess = await upload("layout", file, { kind: this.kind });
     if (this.name === "" || this.name === this.suggestedName) this.name = this.suggestedName = this.guess.name;
     this.file = file;
-    this.chooser = itemChooser({ kind: this.kind, file, guess: this.guess, summarizers: this.choices.summarizers, signal: this.signal });
+    this.chooser = itemChooser({ kind: this.kind, file, guess: this.guess, summarizers: this.choices.summarizers });
     this.chooseFile();
   }
 
   async #confirmColumns() {
-    this.items = await this.chooser.confirm();
+    this.items = await this.chooser.confirm(this.signal);
     if (this.items) this.chooseSettings();
   }
 
@@ -93,7 +97,7 @@ class Wizard {
     this.#step(1, unfolding(h("form.stack.narrow", { onsubmit: acting(() => this.preview()) },
       field("Name", name, "For you and for commands. Participants do not see it."),
       settingsForm(this.config, { ...this.choices, knownLabels }),
-      h("div.actions", h("button", { onclick: () => this.chooseFile() }, "Back"), h("span.spacer"), h("button.primary", { type: "submit" }, "Preview")))));
+      h("div.actions.pinned", h("button", { onclick: () => this.chooseFile() }, "Back"), h("span.spacer"), h("button.primary", { type: "submit" }, "Preview")))));
   }
 
   get #plan() {
@@ -104,6 +108,7 @@ class Wizard {
     const { intake, intro, tasks, people, power } = await upload("preview", this.items.file, this.#plan);
     const launch = acting(async () => {
       const { name } = await upload("studies", this.items.file, this.#plan);
+      unfinished = undefined;
       location.hash = studyHash(name);
     });
     this.#step(2,

@@ -109,6 +109,7 @@ export const count = (number) => number.toLocaleString("en");
 
 export function duration(seconds) {
   if (seconds == null) return "–";
+  if (seconds < 10) return `${seconds.toFixed(1)} s`;
   if (seconds < 90) return `${Math.round(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }

@@ -16,6 +16,15 @@ export async function reviewTab(view, signal, { summary: { name }, config }) {
     draw();
   }
 
+  /** Only an empty queue is refreshed: a tweet must never change under her finger. */
+  async function watchForMore() {
+    if (queue.length || document.hidden) return;
+    const fresh = await call("GET", path).catch(() => null);
+    if (queue.length || !fresh?.queue.length || signal.aborted) return;
+    ({ queue, waiting } = fresh);
+    draw();
+  }
+
   const decide = acting(async (decision) => {
     const dispute = decision.verdict === "undo" ? settled.at(-1) : queue[0];
     await call("POST", path, { item: dispute.item, ...decision });
@@ -89,6 +98,9 @@ export async function reviewTab(view, signal, { summary: { name }, config }) {
   }
 
   await load();
+  if (signal.aborted) return;
+  const watch = setInterval(watchForMore, 4000);
+  signal.addEventListener("abort", () => clearInterval(watch));
   addEventListener("keydown", (event) => {
     const action = keys[event.key.toLowerCase()];
     if (!action || event.repeat || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("#tl dialog[open]")) return;

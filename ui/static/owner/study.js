@@ -32,9 +32,9 @@ export async function studyView(view, signal, name, tab = "progress") {
       }),
     }, words);
     const sure = () => confirmed("Close this study?", "Nobody gets new items, and participants are told that it is over. You can reopen it.", "Close the study");
-    fill(heading, h("h1", name), stateBadge(state), h("span.spacer"),
+    fill(heading, h("h1", name), stateBadge(state), h("span.spacer"), h("div.actions",
       state === "open" ? turn("Pause", "paused") : turn(state === "paused" ? "Resume" : "Reopen", "open"),
-      state !== "closed" && turn("Close", "closed", sure));
+      state !== "closed" && turn("Close", "closed", sure)));
   }
 
   drawHeading(study.summary.state);
@@ -82,9 +82,9 @@ function progress(study) {
       figure("People", count(participants), study.withdrawn > 0 && `${count(study.withdrawn)} withdrew`),
       figure("Flagged", count(study.flagged), study.flagged > 0 && h("a", { href: studyHash(name, "people"), "data-keep": "flagged" }, "See why")),
       figure("Time for an item", duration(study.median_seconds), "median"),
-      figure("In the last hour", count(study.last_hour), counted < needed && study.minutes_left != null && `about ${duration(60 * study.minutes_left)} to go`),
+      figure("In the last hour", count(study.last_hour), counted < needed && study.minutes_left != null && (study.minutes_left < 1 ? "under a minute to go" : `about ${duration(60 * study.minutes_left)} to go`)),
       agreement.map(([criterion, alpha]) => (kind === "ranking"
-        ? figure(`Agreement: ${criterion}`, decimal(alpha), "Krippendorff’s α: 1 is full, 0 is chance")
+        ? figure("Agreement, α", decimal(alpha), criterion)
         : figure("Agreement", percent(alpha), "two workers wrote the same words")))),
     study.skips.length > 0 && section("Skipped items", table("Skipped items", ["Item", "Person", "Reason"], study.skips.map(({ item, participant, reason }) => [item, participant, reason]))),
   ];
@@ -104,9 +104,9 @@ async function settingsTab(view, signal, { summary: { name }, config, frozen, ed
   async function addItems(file) {
     const { kind } = config;
     const closed = new AbortController();
-    const chooser = itemChooser({ kind, file, guess: await upload("layout", file, { kind }), summarizers: choices.summarizers, signal: closed.signal });
+    const chooser = itemChooser({ kind, file, guess: await upload("layout", file, { kind }), summarizers: choices.summarizers });
     const add = (close) => acting(async () => {
-      const chosen = await chooser.confirm();
+      const chosen = await chooser.confirm(closed.signal);
       if (!chosen) return;
       const { items, notes } = await upload(studyPath(name, "items"), chosen.file, { layout: chosen.layout });
       fill(added, h("p.notice.good", `Added ${plural(items, "item")}.`), notes.map((note) => h("p.notice", note)));

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from backend.candidates import read_articles, with_candidates
+from backend.files.source import Source, read_text
+from backend.suggestions import free_name, label_sets
+from models.errors import InputError
+
+ARTICLE = "One is here. Two is here. Three is here. Four is here."
+LEAD = "One is here. Two is here. Three is here."
+
+
+def table(*lines):
+    return Source.of_bytes("\n".join(lines).encode(), "news.csv")
+
+
+def test_textloops_summaries_join_the_reference_and_ids_stay_as_typed():
+    written = with_candidates(table("id,Article,reference", f"007,{ARTICLE},All four."), ["lead"])
+    item = json.loads(read_text(written))
+    assert (item["id"], item["source"], item["outputs"]["reference"]) == ("007", ARTICLE, "All four.")
+    assert item["outputs"]["lead"].split() == LEAD.split()
+
+
+def test_articles_without_ids_get_none_so_that_they_can_be_added_to_a_running_study(cli, tmp_path):
+    file = tmp_path / "news.csv"
+    file.write_text(f"article,reference\n{ARTICLE},All four.\n")
+    assert cli("study", "create", file, "--kind", "ranking", "--name", "news", "--system", "lead").status == 0
+    added = cli("study", "add", "news", file, "--system", "lead")
+    assert added.status == 0, added.err
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (("article", ARTICLE), "row 2: a ranking needs 2 to 12 candidates"),
+        (("article,lead", f"{ARTICLE},Mine."), 'row 2: the file already has a system named "lead"'),
+        (("article,mine", f"{ARTICLE},Mine.", ",Mine."), "news.csv, row 3: "),
+    ],
+)
+def test_a_file_that_cannot_work_is_refused_before_any_system_runs(lines, cause):
+    with pytest.raises(InputError, match=cause):
+        read_articles(table(*lines), ["lead"])
+
+
+def test_a_suggested_name_is_safe_and_not_taken():
+    assert free_name("my outputs/v2", {"my-outputs-v2", "my-outputs-v2-2"}) == "my-outputs-v2-3"
+    assert free_name("???", ()) == "unnamed"
+
+
+def test_only_columns_with_few_values_are_offered_as_labels():
+    source = table("text,mood", *(f"tweet {n},{'glad' if n % 2 else 'sad'}" for n in range(40)), "last,")
+    assert label_sets(source) == {"mood": ["glad", "sad"]}

@@ -1,0 +1,129 @@
+from playwright.sync_api import expect
+
+from tests.browser.study_pages import (
+    AWKWARD,
+    PHONE,
+    button,
+    create_study,
+    expect_progress,
+    original,
+    overflow,
+    rank,
+    ranking_rows,
+    serious_violations,
+    shown_systems,
+    start,
+)
+
+
+def exported_ranks(cli, study, item, criterion="overall"):
+    rows = cli("study", "export", study["name"]).rows
+    return {row["system"]: row["rank"] for row in rows if (row["item"], row["criterion"]) == (item, criterion)}
+
+
+def item_shown(page):
+    return "i" + original(page).text_content().split()[1].rstrip(".")
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_dragging_and_keys_rank_two_criteria_with_a_tie_on_one_laptop_screen(server, cli, page, tmp_path):
+    rows = ranking_rows(2, f"{AWKWARD} " + "A long article goes on and on. " * 200)
+    study = create_study(cli, tmp_path, "ranking", rows, criteria=["informativeness", "fluency"], ties=True)
+    start(page, study["url"])
+    a, b, c, d = shown_systems(page)
+    item, cards = item_shown(page), page.locator("li.card")
+    expect(original(page)).to_contain_text(AWKWARD)
+    assert overflow(page) == [0, 0]
+    for each in (*cards.all(), button(page, "Next: fluency")):
+        expect(each).to_be_in_viewport(ratio=1)
+    assert serious_violations(page) == []
+
+    x, top = middle(cards.first)
+    page.mouse.move(*middle(cards.last))
+    page.mouse.down()
+    page.mouse.move(x, top - 15, steps=6)
+    page.mouse.up()
+    assert shown_systems(page) == [d, a, b, c]
+
+    # Tab reaches the first text; it goes to third place and is tied with the one above.
+    for key in ("Enter", "Tab", "3", "=", "Enter"):
+        page.keyboard.press(key)
+    expect_progress(page, "1 of 2")
+    assert exported_ranks(cli, study, item, "informativeness") == {d: 1, a: 2, b: 3, c: 4}
+    fluency = exported_ranks(cli, study, item, "fluency")
+    assert fluency[b] < fluency[c] == fluency[a] < fluency[d]
+
+
+def test_the_shown_order_needs_a_tick_and_an_answer_can_be_revised_skipped_and_withdrawn(server, cli, page, tmp_path):
+    study = create_study(cli, tmp_path, "ranking", ranking_rows(3))
+    start(page, study["url"])
+    a, b, c, d = shown_systems(page)
+    item = item_shown(page)
+    button(page, "Save").click()
+    expect(page.get_by_text("Move a text, or tick")).to_be_visible()
+    assert exported_ranks(cli, study, item) == {}
+    page.get_by_label("This order is right").check()
+    button(page, "Save").click()
+    expect_progress(page, "1 of 3")
+    assert exported_ranks(cli, study, item) == {a: 1, b: 2, c: 3, d: 4}
+
+    button(page, "← Previous").click()
+    expect(page.get_by_text("You are changing an earlier answer")).to_be_visible()
+    rank(page)
+    expect(page.get_by_text("You are changing an earlier answer")).to_be_hidden()
+    assert exported_ranks(cli, study, item) == {b: 1, a: 2, c: 3, d: 4}
+
+    button(page, "Skip").click()
+    page.get_by_label("Another reason").fill(AWKWARD)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("✓ Saved")).to_be_visible()
+    button(page, "Your answers").click()
+    expect(page.locator(".history li")).to_contain_text([f"Skipped: {AWKWARD}", f"Best: {b} says"])
+
+    button(page, "Withdraw").click()
+    button(page, "Erase my answers").click()
+    expect(page.get_by_role("heading", name="You have withdrawn")).to_be_visible()
+    assert cli("study", "export", study["name"]).rows == []
+    assert page.evaluate("Object.keys(localStorage).filter(key => key.startsWith('textloop'))") == []
+
+
+def test_a_prolific_worker_on_a_dark_phone_consents_taps_drags_and_gets_her_code(server, cli, new_page, tmp_path):
+    study = create_study(
+        cli,
+        tmp_path,
+        "ranking",
+        ranking_rows(1),
+        access="prolific",
+        prolific={"participant_param": "pid"},
+        consent=AWKWARD,
+        completion={"code": "FINISHED", "no_consent_code": "DECLINED"},
+    )
+    page = new_page(**PHONE, color_scheme="dark")
+    page.goto(study["url"] + "&pid=worker7&STUDY_ID=s1&SESSION_ID=x1")
+    expect(page.get_by_text(AWKWARD, exact=True)).to_be_visible()
+    button(page, "I do not agree").tap()
+    expect(page.get_by_label("Completion code")).to_have_value("DECLINED")
+    button(page, "← Read it again").click()
+    button(page, "I agree, start").click()
+
+    a, b, c, d = shown_systems(page)
+    assert overflow(page)[0] == 0
+    assert serious_violations(page) == []
+    button(page, "Move text B up").tap()
+    assert shown_systems(page) == [b, a, c, d]
+    touch, grips = page.context.new_cdp_session(page), page.locator(".grip")
+    (x, y), (_, target) = middle(grips.last), middle(grips.nth(2))
+    for kind, height in (("touchStart", y), ("touchMove", y - 25), ("touchMove", target - 10)):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": height}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(page.locator("li.card .text")).to_contain_text([b, a, d, c])
+    button(page, "Save").click()
+
+    expect(page.get_by_label("Completion code")).to_have_value("FINISHED")
+    assert page.get_by_role("link", name="Return and finish").get_attribute("href").endswith("cc=FINISHED")
+    assert exported_ranks(cli, study, "i0") == {b: 1, a: 2, d: 3, c: 4}
+    assert {row["annotator"] for row in cli("study", "export", study["name"]).rows} == {"worker7"}
