@@ -39,8 +39,8 @@ def blaming(row: Row) -> Iterator[None]:
 
 
 def seeded_sample(items: Sequence[T], size: int | None, seed: int) -> list[T]:
-    """`size` of the items, or all of them in order."""
-    return list(items) if size is None or size >= len(items) else random.Random(seed).sample(items, size)
+    """`size` of the items, or all of them in order. With one seed, a larger sample holds a smaller one."""
+    return list(items) if size is None or size >= len(items) else random.Random(seed).sample(items, len(items))[:size]
 
 
 def hold_out(items: Sequence[T], group: Callable[[T], Hashable], seed: int) -> tuple[list[T], list[T]]:

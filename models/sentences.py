@@ -25,6 +25,7 @@ _LIST_ITEM = re.compile(r"\s*(?:[-*•▪–#>|]+|\d{1,2}[.)])\s")
 _CLOSED = re.compile(r"[.!?。！？][\"'”’)\]]*\s*$")
 _HIDDEN = re.compile(r"[\s\"“”]|(?<!\w)['‘’]|['‘’](?!\w)|\((?![^()]{0,200}\))|\[(?![^\[\]]{0,200}\])")
 _CLOSERS = re.compile(r"[\"'”’]+(?!\w)")
+_MARKER = re.compile(r"(?:[^\w\s]*\w{1,3}[.)]|[^\w\s]+)\s+")
 _NUMBER = re.compile(r"\d{1,2}\.")
 
 
@@ -107,8 +108,7 @@ def _sentences_in(text: str, start: int, end: int) -> list[tuple[int, int]]:
     # sentencex never splits inside quotes or brackets, so one unpaired mark would swallow paragraphs.
     block = _HIDDEN.sub(" ", text[start:end])
     cuts, cursor = [start], 0
-    for found in sentencex.segment("en", block):
-        piece = found.strip()
+    for piece in _segments(block):
         if piece and (at := block.find(piece, cursor)) >= 0:
             cursor = at + len(piece)
             closer = _CLOSERS.match(text, start + cursor, end)
@@ -124,6 +124,16 @@ def _sentences_in(text: str, start: int, end: int) -> list[tuple[int, int]]:
             left = spans.pop()[0]
         spans.append((left, right))
     return spans
+
+
+def _segments(block: str) -> Iterator[str]:
+    """sentencex keeps a list item whole, and takes "(4)" in mid-paragraph for one; so look inside each."""
+    for found in map(str.strip, sentencex.segment("en", block)):
+        marker = _MARKER.match(found)
+        if marker and (inner := sentencex.segment("en", found[marker.end() :])):
+            yield from map(str.strip, [marker[0] + inner[0], *inner[1:]])
+        else:
+            yield found
 
 
 def _belong_together(first: str, second: str) -> bool:

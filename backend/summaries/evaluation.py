@@ -78,7 +78,7 @@ def report_text(report: dict[str, Any]) -> str:
         ]
         parts.append(tabulate(rows, [heading, *headers, "Words"], disable_numparse=True))
     rows = [
-        [spec, *(_difference(**row[f"{kind}_f1"]) for kind in ("rouge1", "rouge2", "rougeL"))]
+        [spec, *(difference_text(**row[f"{kind}_f1"]) for kind in ("rouge1", "rouge2", "rougeL"))]
         for spec, row in report["against_lead"].items()
     ]
     if rows:
@@ -86,5 +86,6 @@ def report_text(report: dict[str, Any]) -> str:
     return "\n\n".join(parts)
 
 
-def _difference(difference: float, interval: Sequence[float]) -> str:
+def difference_text(difference: float, interval: Sequence[float]) -> str:
+    """A difference and its interval, in points."""
     return f"{100 * difference:+.1f} [{100 * interval[0]:+.1f}, {100 * interval[1]:+.1f}]"

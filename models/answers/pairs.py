@@ -10,7 +10,7 @@ from tokenizers import Encoding
 from models.encoder.base import base_config, base_tensors
 from models.encoder.fast import load_encoder
 from models.hub import fetch
-from models.xnet.vectors import Floats, recall
+from models.xnet.vectors import Floats, recall, unit_rows
 
 MS_MARCO = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _CHUNK = 128  # pairs whose token states are held at once
@@ -61,7 +61,7 @@ class PairEncoder:
         # A text of nothing but control characters has no tokens; the first token stands in.
         asked, told = ([at for at, part in enumerate(parts) if part == side] or [0] for side in (0, 1))
         question, sentence = middle[asked], middle[told]
-        best = (_unit(question) @ _unit(sentence).T).max(1)
+        best = (unit_rows(question) @ unit_rows(sentence).T).max(1)
         numbers = np.array([self._relevance(last[0]), best.mean(), best.min()], np.float32)
         return np.concatenate(
             [
@@ -89,7 +89,3 @@ class PairEncoder:
 def pair_encoder(base: str) -> PairEncoder:
     """The one encoder that all systems on `base` share."""
     return PairEncoder(base)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)

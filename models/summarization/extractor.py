@@ -16,16 +16,27 @@ from models.summarization.expected import Forecast, Preference, best_summary
 from models.summarization.network import KNOWN_WORDS, Article, SummaryNet
 from models.xnet.settings import Reading, Shape
 from models.xnet.storage import load_weights, stored_settings, weights_of
-from models.xnet.vectors import recall
+from models.xnet.vectors import Floats, recall, unit_rows
 from models.xnet.words import WordTable
 
 TASK = "summarize"
+LIKENESS_CUES = 6
 
 
 @cache
 def sentence_encoder(base: str) -> Encoder:
     """The one encoder that all summarizers on `base` share."""
     return load_encoder(base)
+
+
+def likeness(sentences: Floats, external: Floats) -> Floats:
+    """How near each sentence is in meaning to the document, its opening, its neighbours and the external pieces."""
+    unit = unit_rows(sentences)
+    whole, opening = (unit @ unit_rows(part.mean(0, keepdims=True))[0] for part in (unit, unit[:3]))
+    adjacent = (unit[1:] * unit[:-1]).sum(1)
+    outside = (unit @ unit_rows(external).T).max(1, initial=0)
+    columns = [whole, whole - whole.max(), opening, outside, np.append(0, adjacent), np.append(adjacent, 0)]
+    return np.asarray(3 * (np.column_stack(columns) - 0.3), np.float32)
 
 
 @dataclass
@@ -65,11 +76,13 @@ class Extractor:
         texts, external = document.texts, self.external(document)
         pieces = texts + [piece.text for piece in external]
         lexical = grams.count(texts, external, self.table)
+        cues = lexical.sentence_cues
         if self.base is None:
             rows = self.table.padded_ids(pieces, self.network.reader.shape.inputs)
         else:
             rows = recall(self.base, pieces, sentence_encoder(self.base).embed)
-        reading = Reading(rows[: len(texts)], rows[len(texts) :], lexical.sentence_cues)
+            cues = np.column_stack([cues, likeness(rows[: len(texts)], rows[len(texts) :])])
+        reading = Reading(rows[: len(texts)], rows[len(texts) :], cues)
         return Article(reading, lexical, np.array(self.table.ids(lexical.stems, KNOWN_WORDS), np.int64))
 
     @torch.no_grad()

@@ -4,6 +4,7 @@ ROUGE counts shared n-grams, so a summary's expected ROUGE follows from the chan
 n-grams is in the reference. These tables are what that chance is predicted from.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +21,10 @@ Floats = NDArray[np.float32]
 
 REPEATS = 4
 """How many uses of one n-gram are told apart."""
-PAIR_CUES, WORD_CUES, SENTENCE_CUES = 10, 14, 19
+PAIR_CUES, WORD_CUES, SENTENCE_CUES = 10, 14, 22
+_LEANS_BACK = re.compile(r"\W*(?:He|She|It|They|This|That|These|Those|But|And|So|We|I|You)\b")
+_ATTRIBUTES = re.compile(r"\b(?:said|says|told|according to)\b")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|my|our)\b")
 _CAPTIONS_WEIGHT = 0.5  # all captions together, where the title has 1
 
 
@@ -136,6 +140,9 @@ def _sentence_cues(sentences: Sequence[str], words: Grams, weight: NDArray[np.fl
         np.log(length) - 3, length < 7, np.full(total, np.log(min(total, 150)) - 3), np.full(total, told),
         [any(mark in sentence for mark in '"“”') for sentence in sentences],
         [sentence.rstrip("\"'”’)")[-1:] == "." for sentence in sentences],
+        [bool(_LEANS_BACK.match(sentence)) for sentence in sentences],
+        [bool(_ATTRIBUTES.search(sentence)) for sentence in sentences],
+        [bool(_FIRST_PERSON.search(sentence)) for sentence in sentences],
         mass / length,
         *map(share, (frequency, early, in_first, outside, digits, capital, new)),
     ]).astype(np.float32)  # fmt: skip

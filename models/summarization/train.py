@@ -17,7 +17,7 @@ from models.hardware import device
 from models.progress import Progress, silent
 from models.summarization.document import Document
 from models.summarization.expected import Preference
-from models.summarization.extractor import Extractor, sentence_encoder
+from models.summarization.extractor import LIKENESS_CUES, Extractor, sentence_encoder
 from models.summarization.grams import REPEATS, SENTENCE_CUES, Floats, Ints
 from models.summarization.network import Article, SummaryNet
 from models.summarization.oracle import greedy, overlap
@@ -50,7 +50,7 @@ def new_extractor(documents: Sequence[Document], recipe: Recipe) -> Extractor:
     shape = Shape(
         encoder="pretrained" if base else "cnn",
         inputs=sentence_encoder(base).width if base else len(table.words) + 2,
-        cues=SENTENCE_CUES,
+        cues=SENTENCE_CUES + (LIKENESS_CUES if base else 0),
         size=48,
         attends=recipe.system != "pointernet",
     )

@@ -64,3 +64,8 @@ def recall(encoder: str, texts: Sequence[Key], encode: Callable[[list[Key]], Flo
                 [(keys[text], found[text]) for text in missing],
             )
     return np.stack([np.frombuffer(found[text], np.float16) for text in texts]).astype(np.float32)
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """The rows scaled to length 1, so that their products are cosines."""
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), np.float32)

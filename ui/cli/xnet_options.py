@@ -20,7 +20,7 @@ Sample = Annotated[int | None, typer.Option("--sample", min=1, metavar="N", help
 
 def print_trained(trained: Trained, out: Path, measure: str) -> None:
     """One line on what was trained and where it lies."""
-    score = f" Best {measure} on {trained.held_out:,} held out: {max(trained.scores):.3f}."
-    print(
-        f"Trained on {trained.rows:,} rows.{score if trained.scores and trained.held_out else ''} Use it with --system {out}"
-    )
+    score = ""
+    if trained.scores and trained.held_out:
+        score = f" Best {measure} on {trained.held_out:,} held out: {max(trained.scores):.3f}."
+    print(f"Trained on {trained.rows:,} rows.{score} Use it with --system {out}")

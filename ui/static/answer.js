@@ -1,27 +1,28 @@
 // Sentences ranked as answers, why the chosen one scores as it does, and the document with all scores in place.
-import { badge, inPlace, make, reveal } from "./reader.js";
+import { h } from "./pages/dom.js";
+import { badge, inPlace, reveal } from "./reader.js";
 
 const HINT = "Ask a question about a document, or try an example. Its sentences will be ranked as answers.";
 const LISTED = 5;
 
 const percent = (chance) => (chance < 0.005 ? "<1%" : chance > 0.995 ? ">99%" : `${Math.round(100 * chance)}%`);
-const withMatches = (parts) => parts.map((part, index) => (index % 2 ? make("b", "", part) : part));
+const withMatches = (parts) => parts.map((part, index) => (index % 2 ? h("b", part) : part));
 
 function shareRow([feature, share]) {
-  const bar = make("span", share < 0 ? "answer-bar against" : "answer-bar");
+  const bar = h(share < 0 ? "span.answer-bar.against" : "span.answer-bar");
   bar.style.width = `${100 * Math.abs(share)}%`;
   const figure = `${share < 0 ? "−" : "+"}${Math.round(100 * Math.abs(share))}%`;
-  return make("div", "answer-share", make("span", "", feature), bar, make("span", "", figure));
+  return h("div.answer-share", h("span", feature), bar, h("span", figure));
 }
 
 function explanation({ score, shares }) {
   const note = shares.length ? "Each feature's share, for or against, beside the average sentence." : "No breakdown for this score.";
-  return [make("h2", "", `Why ${percent(score)}`), ...shares.map(shareRow), make("p", "reader-note", note)];
+  return [h("h2", `Why ${percent(score)}`), ...shares.map(shareRow), h("p.reader-note", note)];
 }
 
 function ranking({ sentences, answer }) {
   const order = sentences.map((_, index) => index).sort((a, b) => sentences[b].score - sentences[a].score);
-  const why = make("div", "reader-card answer-why");
+  const why = h("div.reader-card.answer-why");
   const buttons = new Map();
   const placed = [];
 
@@ -33,32 +34,31 @@ function ranking({ sentences, answer }) {
   }
 
   const page = inPlace(sentences, ({ parts, score }, index) => {
-    placed[index] = make(index === answer ? "mark" : "span", "answer-sentence", ...withMatches(parts));
+    placed[index] = h(index === answer ? "mark.answer-sentence" : "span.answer-sentence", ...withMatches(parts));
     placed[index].onclick = () => choose(index, false);
-    return make("span", "", placed[index], badge(percent(score), "The chance that this sentence answers"));
+    return h("span", placed[index], badge(percent(score), "The chance that this sentence answers"));
   });
   const items = order.slice(0, LISTED).map((index) => {
     const { score, parts } = sentences[index];
-    const button = make("button", "", make("span", "answer-chance", percent(score)), make("span", "", ...withMatches(parts)));
+    const button = h("button", h("span.answer-chance", percent(score)), h("span", ...withMatches(parts)));
     button.onclick = () => choose(index, true);
     buttons.set(index, button);
-    return make("li", "", button);
+    return h("li", button);
   });
   const verdict = answer === null ? "No sentence seems to answer this. The nearest:" : "The likeliest answers";
-  const node = make(
-    "section",
-    "reader",
-    Object.assign(make("h2", "answer-verdict", verdict), { ariaLive: "polite" }),
-    make("div", "answer-top", make("ol", "", ...items), why),
+  const node = h(
+    "section.reader",
+    h("h2.answer-verdict", verdict),
+    h("div.answer-top", h("ol", ...items), why),
     page,
-    make("p", "reader-note", "Words that the question has too are bold. Choose any sentence to see why it scores as it does."),
+    h("p.reader-note", "Words that the question has too are bold. Choose any sentence to see why it scores as it does."),
   );
   return [node, () => choose(order[0], true)];
 }
 
 export function mount({ element }) {
   return (view) => {
-    if (!view) return element.replaceChildren(make("div", "reader", make("p", "reader-note", HINT)));
+    if (!view) return element.replaceChildren(h("div.reader", h("p.reader-note", HINT)));
     const [node, showBest] = ranking(view);
     element.replaceChildren(node);
     showBest();

@@ -1,0 +1,58 @@
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from models.errors import InputError
+from models.sentences import LONGEST_SENTENCE, as_written, split
+
+PROSE = [
+    "Dr. Amara Oduya of the U.S. Geological Survey measured 4.5 metres of snow at Mount Baker in January.",
+    "It was the deepest pack that the station had recorded since Harold Finch opened it.",
+    '"We were astonished," she said.',
+    "Meltwater will feed the Nooksack River until August.",
+]
+
+
+def texts(text):
+    return [sentence.text for sentence in split(text)]
+
+
+@pytest.mark.parametrize("width", [40, 72, 100])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_hard_wrapped_lines_split_like_flowing_text(width, line_end):
+    assert texts(line_end.join(textwrap.wrap(" ".join(PROSE), width))) == PROSE
+
+
+def test_headings_and_list_items_stand_alone():
+    text = f"Snow report\n{' '.join(PROSE[:2])}\n- bring a shovel\n- bring tea\n\n1. Go early. Leave late."
+    assert texts(text) == ["Snow report", *PROSE[:2], "- bring a shovel", "- bring tea", "1. Go early.", "Leave late."]
+
+
+@pytest.mark.parametrize("opener", ['"', "(", "(4) ", "["])
+def test_an_unpaired_mark_does_not_swallow_what_follows(opener):
+    assert len(split(f"It snowed. {opener}The road shut. Nobody came. We left.")) == 4
+
+
+def test_a_quoted_question_keeps_its_speaker():
+    assert texts('"Who is there?" she asked. Nobody was.') == ['"Who is there?" she asked.', "Nobody was."]
+
+
+def test_text_without_punctuation_comes_in_readable_pieces():
+    pieces = texts(" ".join(f"word{number}" for number in range(1000)))
+    assert len(pieces) > 10
+    assert all(len(piece.split()) <= LONGEST_SENTENCE for piece in pieces)
+
+
+@pytest.mark.parametrize(("text", "cause"), [(" \n\t", "empty"), ("a" * 300_001, "300,000")], ids=["empty", "long"])
+def test_unusable_text_is_refused_by_name(text, cause):
+    with pytest.raises(InputError, match=cause):
+        split(text)
+
+
+@settings(max_examples=200, deadline=None)
+@given(st.text("aB1 .?\"'()[\n\r•-😀\u2028\x1c。", min_size=1).filter(str.strip))
+def test_sentences_put_back_together_give_the_text(text):
+    assert "".join(gap + written for gap, written in as_written(text, split(text))) == text.strip()
+    assert all(not gap.strip() and written for gap, written in as_written(text, split(text)))
