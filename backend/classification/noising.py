@@ -13,7 +13,7 @@ from models.errors import InputError
 def noisy_rows(
     source: Source, damage: Callable[[str], str], tally: NoiseTally, rename: Mapping[str, str] | None = None
 ) -> Iterator[dict[str, Any]]:
-    """`id`, the damaged `text`, the original as `corrected`, and any `label`; or `error`. Streams, and fills `tally`."""
+    """`id`, the damaged `text`, the original as `corrected`, and any `label`; or `error`. Fills `tally`."""
     for row in read_rows(source, (ID, TEXT, LABEL), plain="lines", rename=rename):
         given = row.values.get("id", "")
         result = {"id": str(row.index) if given == "" else given}

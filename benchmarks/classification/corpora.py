@@ -32,6 +32,8 @@ PAPER_TWEETS = {
 def tweeteval(split: str) -> list[Example]:
     """`train_rebuilt`, `val` or `test`."""
     texts = _lines(f"tweeteval_sentiment/{split}_text.txt")
+    if split == "val":  # It holds escapes that the other two files do not.
+        texts = [text.replace(r"\u002c", ",").replace(r"\u2019", "'") for text in texts]
     labels = _lines(f"tweeteval_sentiment/{split}_labels.txt")
     return [Example(text, SENTIMENTS[int(n)]) for text, n in zip(texts, labels, strict=True)]
 

@@ -2,16 +2,22 @@
 
 `start` fine-tunes the encoder once, without noise. `debert` and `plain` each go on from there, over the same rows for
 the same number of steps: one with the denoising layers and generated noise, the other with neither.
+`hashing` is the lexical baseline. Each of the last three ends by writing its bundled folder.
 """
 
 import argparse
+import shutil
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from benchmarks.classification.corpora import SENTIMENTS, sentiment140, tweeteval
+from models.classification.cleaning import clean
 from models.classification.data import Example
+from models.classification.linear import fit_hashing
+from models.classification.spelling import build_lexicon
 from models.classification.stages import (
     Network,
     Tuning,
@@ -22,13 +28,18 @@ from models.classification.stages import (
     probe,
     save_network,
 )
+from models.classification.stored import TASK, Settings, read_settings, write_settings
+from models.classification.systems import WEIGHTS
+from models.classification.train import calibrate
 from models.encoder.base import MINILM
 from models.encoder.trainable import TrainableEncoder
+from models.folder import save_model
 from models.hardware import device
 from models.training import seed_everything
 
 SEED = 0
 TOP_LAYERS = 5
+BUNDLED_AS = {"debert": "tweets", "plain": "tweets-plain", "hashing": "tweets-hashing"}
 
 
 def report(stage: str, done: int, total: int) -> None:
@@ -69,13 +80,28 @@ def branch(work: Path, step: str) -> None:
     save_network(network, work / step)
 
 
+def bundle(work: Path, step: str) -> None:
+    """Copy a model into the package and calibrate it, for equally common labels, on TweetEval's validation set."""
+    folder = WEIGHTS / BUNDLED_AS[step]
+    rows = tweeteval("train_rebuilt") + sentiment140("sample_20k")
+    if step == "hashing":
+        save_model(folder, TASK, Settings(SENTIMENTS).to_config(), fit_hashing(rows, SENTIMENTS, penalty=1.0))
+    else:
+        shutil.copytree(work / step, folder, dirs_exist_ok=True)
+    if step == "debert":
+        write_settings(folder, replace(read_settings(folder), lexicon=build_lexicon(clean(row.text) for row in rows)))
+    calibrate(folder, tweeteval("val"), balanced=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=["start", "debert", "plain"])
+    parser.add_argument("step", choices=["start", *BUNDLED_AS])
     parser.add_argument("work", type=Path)
     arguments = parser.parse_args()
     seed_everything(SEED)
     if arguments.step == "start":
         start(arguments.work)
     else:
-        branch(arguments.work, arguments.step)
+        if arguments.step != "hashing":
+            branch(arguments.work, arguments.step)
+        bundle(arguments.work, arguments.step)

@@ -14,6 +14,7 @@ from rapidfuzz.distance import OSA
 LEAST_COUNT = 3
 MOST_WORDS = 30_000
 SHORTEST = 3
+_ENDINGS = ("s", "'s", "ed", "ing", "er", "ers", "ly", "ful", "less", "ness")
 _WORD = re.compile(r"\b[^\W\d_]{1,30}(?:'[^\W\d_]{1,2})?\b")
 
 
@@ -39,13 +40,22 @@ class Speller:
         """The text with its unknown words replaced where a known one is near."""
         return _WORD.sub(lambda match: self._nearest(match[0].lower()) or match[0], text) if self._rank else text
 
+    def _is_known(self, word: str) -> bool:
+        return word in self._rank or self._in_vocabulary(word)
+
     def _find(self, word: str) -> str | None:
-        if len(word) < SHORTEST or word in self._rank or self._in_vocabulary(word):
+        if len(word) < SHORTEST or self._is_known(word) or any(map(self._is_known, _stems(word))):
             return None
         near = {known for form in _forms(word) for known in self._index.get(form, ())}
         return min(
             (known for known in near if OSA.distance(word, known) == 1), key=self._rank.__getitem__, default=None
         )
+
+
+def _stems(word: str) -> list[str]:
+    """What the word might be built on, so that "crooks" and "lawless" do not become "brooks" and "flawless"."""
+    stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
+    return [stem + letter for stem in stems if len(stem) >= SHORTEST for letter in ("", "e")]
 
 
 def _forms(word: str) -> set[str]:
