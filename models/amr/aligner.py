@@ -7,8 +7,8 @@ become its satellites. What remains is left to a translation table learned by EM
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
 
+from rapidfuzz.distance import Prefix
 from rapidfuzz.fuzz import ratio
 
 from models.amr.english import AUXILIARIES, CUES, FUNCTION_WORDS, PRONOUNS, WEAK_CUES, lemma, unnegated
@@ -49,6 +49,7 @@ class Aligner:
         self.hosts: dict[int, int] = {}
         self.taken: set[int] = set()
         self._vertices = graph.vertices
+        self._letters = [word if word.isalnum() else letters(word) for word in self.words]
         self._children: dict[int, list[tuple[str, int]]] = defaultdict(list)
         self._parents: dict[int, list[tuple[str, int]]] = defaultdict(list)
         for arc in graph.arcs:
@@ -109,7 +110,7 @@ class Aligner:
     def spelling(self, name: Sequence[str]) -> list[Option]:
         """Every run of words that spells a name or a string."""
         wanted = letters(name)
-        pieces = [word if word.isalnum() else letters(word) for word in self.words]
+        pieces = self._letters
         found: list[Option] = []
         for start, first in enumerate(pieces):
             if first and wanted.startswith(first):
@@ -124,8 +125,8 @@ class Aligner:
         vertex, words = self._vertices[index], self.words
         if vertex.kind == Kind.STRING:
             return self.spelling([vertex.label])
-        found = [(10.0, (at,)) for at, word in enumerate(words) if word in CUES.get(vertex.symbol, ())]
-        options: list[Option] = list(found)
+        found = self._cued(CUES.get(vertex.symbol), 10)
+        options = list(found)
         if vertex.kind in (Kind.NUMBER, Kind.TIME):
             read = read_number if vertex.kind == Kind.NUMBER else read_time
             wanted = (read([vertex.label], 0) or ("",))[0]
@@ -140,14 +141,18 @@ class Aligner:
         parts = stem(vertex.label).split("-")
         options += suggested.get(vertex.label) or suggested.get(stem(vertex.label), ())
         if len(parts) > 1:
-            options += [(20, span) for at in range(len(words)) if (span := match_phrase(parts, words, at))]
+            starts = [at for at, word in enumerate(words) if parts[0] in (word, lemma(word))]
+            options += [(20, span) for at in starts if (span := match_phrase(parts, words, at))]
             options += suggested.get("".join(parts), ())
-        options += [(-4, (at,)) for at, word in enumerate(words) if word in WEAK_CUES.get(vertex.label, ())]
+        options += self._cued(WEAK_CUES.get(vertex.label), -4)
         if (name := self._child(index, "name")) is not None:
             # "the river Seine" has a word for the type. In "Seine" alone the name stands for both.
             span = self.spans.get(name, (-9,))
             return [option for option in options if span[0] - 3 <= option[1][0] <= span[-1] + 2 and option not in found]
         return options
+
+    def _cued(self, cues: frozenset[str] | None, evidence: float) -> list[Option]:
+        return [(evidence, (at,)) for at, word in enumerate(self.words) if word in cues] if cues else []
 
     def _question_marks(self) -> list[Option]:
         """A yes-or-no question is marked on its opening verb, so that it is found without a question mark too."""
@@ -171,7 +176,7 @@ class Aligner:
             word = self.words[at]
             for form in {word, lemma(word), *unnegated(word)[:1]} if word not in FUNCTION_WORDS else ():
                 for part in parts:
-                    shared = len(commonprefix([form, part]))
+                    shared = Prefix.similarity(form, part)
                     if shared >= min(4, len(part)) or (len(part) > 4 and ratio(form, part) >= 75):
                         options.append((max(shared, 3), (at,)))
         return sorted(options)
@@ -186,7 +191,7 @@ class Aligner:
                 if end - 1 in self.taken or self.words[start] in FUNCTION_WORDS or not self.words[start][0].isalnum():
                     break
                 spelled = letters(self.words[start:end])
-                likeness = ratio(spelled, wanted) + 15 * (len(commonprefix([spelled, wanted])) > 2)
+                likeness = ratio(spelled, wanted) + 15 * (Prefix.similarity(spelled, wanted) > 2)
                 if self.words[end - 1][0].isalnum() and likeness >= (
                     60 if self.tokens[start].text[0].isupper() else 80
                 ):

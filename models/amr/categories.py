@@ -48,8 +48,11 @@ def split_mentions(graph: ConceptGraph, words: Sequence[str]) -> ConceptGraph:
     vertices, arcs = list(graph.vertices), list(graph.arcs)
     taken = {at for vertex in vertices for at in vertex.tokens}
     mentions: dict[int, list[int]] = {}
+    met = {vertex.label for vertex in vertices} | {lemma(words[at]) for at in taken} | set(PRONOUNS)
     for at, word in enumerate(words):
-        found = None if at in taken else _repeated(graph, words, at) or _antecedent(graph, word, at)
+        if at in taken or lemma(word) not in met:
+            continue
+        found = _repeated(graph, words, at) or _antecedent(graph, word, at)
         if found and taken.isdisjoint(found[1].tokens):
             mentions.setdefault(found[0], [found[0]]).append(len(vertices))
             vertices.append(found[1])

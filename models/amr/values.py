@@ -24,6 +24,7 @@ _ALONE |= {
     for number, month in enumerate(_MONTH_NAMES.split(), 1)
     for form in (month, month[:3], f"{month[:3]}.", f"{month[:4]}.")
 }
+_OPENERS = {*_CARDINALS, *_ORDINALS, *_SCALES}
 _DIGITS = re.compile(r"([0-9]{1,18}(?:,[0-9]{3}){0,6}(?:\.[0-9]{1,12})?)(?:st|nd|rd|th|s)?")
 _CLOCK = re.compile(r"([0-9]{1,2})(?:[:.]([0-5][0-9]))?")
 _NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "0:00"}
@@ -33,6 +34,8 @@ def read_number(words: Sequence[str], start: int) -> Reading | None:
     """The longest number that begins at `start`: `2.5 million`, `twenty-first`, `1990s`, or a month's number."""
     if words[start] in _ALONE:
         return str(_ALONE[words[start]]), start + 1
+    if not (words[start][0].isdigit() or words[start] in _OPENERS):
+        return None
     total, part, end = Decimal(0), Decimal(0), start
     if digits := _DIGITS.fullmatch(words[start]):
         part, end = Decimal(digits[1].replace(",", "")), start + 1

@@ -1,0 +1,1 @@
+"""Reproducing the parser and its figures."""

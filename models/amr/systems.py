@@ -1,0 +1,26 @@
+"""The table of parsers."""
+
+from pathlib import Path
+
+from models.amr.derivation import Parse
+from models.table import Entry, System, SystemTable
+
+Parser = System[str, Parse]
+
+BUNDLED = Path(__file__).parent / "weights" / "cache-transition"
+
+
+def _from_folder(folder: Path) -> Parser:
+    from models.amr.parser import CacheTransitionParser
+
+    return CacheTransitionParser.load(folder)
+
+
+SYSTEMS: SystemTable[Parser] = SystemTable(
+    task="parse",
+    default="cache-transition",
+    entries={
+        "cache-transition": Entry("Finds the concepts, then joins them step by step", lambda: _from_folder(BUNDLED))
+    },
+    from_folder=_from_folder,
+)

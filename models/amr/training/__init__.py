@@ -1,0 +1,1 @@
+"""Training the parser. Serving imports nothing from here."""

@@ -1,0 +1,142 @@
+"""Aligning a whole corpus, and the tables that come of it."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from models.amr.aligner import Aligner, letters
+from models.amr.categories import collapse_entities, split_mentions
+from models.amr.graph import ConceptGraph, Kind, from_penman
+from models.amr.lexicon import Lexicon
+from models.amr.tokens import Token, spelled, tokenize, without_punctuation
+from models.progress import Progress, silent
+
+EM_ROUNDS = 5
+WEAKEST_LINK = 0.03
+LONGEST_EXAMPLE = 120  # tokens
+BARE_SHARE = 0.12
+_NULL = ""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence and its graph. `source` tells the files apart; silver graphs came from another parser."""
+
+    text: str
+    penman: str
+    source: int = 0
+    silver: bool = False
+
+
+@dataclass(frozen=True)
+class Aligned:
+    """An example with each vertex on its words."""
+
+    example: Example
+    tokens: tuple[Token, ...]
+    graph: ConceptGraph
+
+
+def with_bare_copies(examples: Sequence[Example], seed: int) -> list[Example]:
+    """Take case and punctuation from some sentences, and from a copy of each short question and command."""
+    rng = random.Random(seed)
+    mixed = []
+    for example in examples:
+        bare = replace(example, text=without_punctuation(example.text))
+        asks = len(example.text) < 90 and ("amr-unknown" in example.penman or "imperative" in example.penman)
+        drawn = rng.random() < BARE_SHARE
+        if bare == example or "multi-sentence" in example.penman or not (asks or drawn):
+            mixed.append(example)
+        else:
+            mixed += [bare] if example.silver and not asks else [example, bare]
+    return mixed
+
+
+def align_corpus(
+    examples: Sequence[Example], lexicon: Lexicon, progress: Progress = silent
+) -> tuple[list[Aligned], Lexicon]:
+    """Align by rule, learn the translation table from what is left over, and finish with it."""
+    begun = []
+    for done, example in enumerate(examples, 1):
+        if 0 < len(tokens := tokenize(example.text)) <= LONGEST_EXAMPLE:
+            begun.append((example, Aligner(from_penman(example.penman), tokens, lexicon)))
+        progress("Aligning", done, len(examples))
+    lexicon = replace(lexicon, links=lexicon.links | _learn_links([aligner for _, aligner in begun]))
+    return [finish(example, aligner, lexicon) for example, aligner in begun], lexicon
+
+
+def finish(example: Example, aligner: Aligner, lexicon: Lexicon) -> Aligned:
+    """Complete an alignment, and put the graph in the shape that the parser builds."""
+    graph = split_mentions(collapse_entities(aligner.finish(lexicon)), aligner.words)
+    return Aligned(example, tuple(aligner.tokens), graph)
+
+
+def _learn_links(aligners: Sequence[Aligner]) -> dict[str, dict[str, float]]:
+    """IBM Model 1 over the words and vertices that the rules left."""
+    pairs = []
+    occurrences: Counter[str] = Counter()
+    for aligner in aligners:
+        words = [_NULL, *(aligner.words[at] for at in aligner.loose_tokens())]
+        occurrences.update(words)
+        pairs += [(aligner.key(index), words) for index in aligner.loose_vertices()]
+    chances: dict[tuple[str, str], float] = defaultdict(lambda: 1.0)
+    expected: dict[tuple[str, str], float] = {}
+    for _ in range(EM_ROUNDS):
+        expected = defaultdict(float)
+        for key, words in pairs:
+            weights = [chances[word, key] for word in words]
+            total = sum(weights)
+            for word, weight in zip(words, weights, strict=True):
+                expected[word, key] += weight / total
+        # The added occurrences keep a rare word from claiming whatever stood in its one sentence.
+        chances = {pair: count / (occurrences[pair[0]] + 2) for pair, count in expected.items()}
+    links: dict[str, dict[str, float]] = defaultdict(dict)
+    for (word, key), count in expected.items():
+        if word and count >= 1.5 and chances[word, key] >= WEAKEST_LINK:
+            links[word][key] = round(chances[word, key], 3)
+    return dict(links)
+
+
+def count_tables(corpus: Sequence[Aligned], lexicon: Lexicon) -> Lexicon:
+    """Add to a lexicon what a corpus shows of words, concepts and names."""
+    seen: dict[str, Counter[str]] = defaultdict(Counter, {word: Counter(row) for word, row in lexicon.seen.items()})
+    spellings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    types: dict[str, Counter[str]] = defaultdict(Counter)
+    for aligned in corpus:
+        for vertex in aligned.graph.vertices:
+            if not vertex.tokens or vertex.satellite:
+                continue
+            if vertex.kind == Kind.NAME:
+                typed = letters(spelled([aligned.tokens[at] for at in vertex.tokens]))
+                spellings[typed][() if letters(vertex.name) == typed else vertex.name] += 1
+                types[typed][vertex.label] += 1
+            elif vertex.kind in (Kind.CONCEPT, Kind.SYMBOL):
+                seen[aligned.tokens[vertex.tokens[0]].word][vertex.symbol] += 1
+    usual = {typed: row.most_common(1)[0] for typed, row in spellings.items()}
+    respelled = {
+        typed: list(name)
+        for typed, (name, count) in usual.items()
+        if name and count > 1 and _is_alias(typed, name, count)
+    }
+    typed_as = {typed: row.most_common(1)[0] for typed, row in types.items()}
+    return replace(
+        lexicon,
+        seen={word: dict(row) for word, row in seen.items()},
+        spellings=lexicon.spellings | respelled,
+        entity_types=lexicon.entity_types
+        | {typed: label for typed, (label, count) in typed_as.items() if count > 1 and label != "name"},
+    )
+
+
+def _is_alias(typed: str, name: Sequence[str], count: int) -> bool:
+    """A people's adjective, or a spelling too common to be a slip of the parser that made the silver graphs."""
+    return count >= 8 or typed.removesuffix("s").endswith(("an", "ese", "ish", "i", "ch"))
+
+
+def align_one(example: Example, lexicon: Lexicon) -> Aligned | None:
+    """Align with tables that are already learned. None for a sentence that training would pass over."""
+    tokens = tokenize(example.text)
+    if not 0 < len(tokens) <= LONGEST_EXAMPLE:
+        return None
+    return finish(example, Aligner(from_penman(example.penman), tokens, lexicon), lexicon)

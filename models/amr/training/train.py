@@ -1,0 +1,147 @@
+"""From examples to a trained parser."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from models.amr.inputs import Inputs, word_vectors
+from models.amr.lexicon import Lexicon
+from models.amr.network import Network
+from models.amr.parser import CacheTransitionParser
+from models.amr.settings import Settings, Vocabulary
+from models.amr.training.corpus import Aligned, Example, align_corpus, count_tables, with_bare_copies
+from models.amr.training.examples import Encoded, buffer_graph, build_vocabulary, encode
+from models.amr.training.losses import loss
+from models.amr.training.mixing import Item, Mixer
+from models.encoder.fast import Encoder, load_encoder
+from models.errors import InputError
+from models.hardware import device
+from models.progress import Progress, silent
+from models.training import Checkpoint, Schedule, fit, seed_everything
+
+ROUNDS = 20
+LEARNING_RATE, FINE_TUNING_RATE = 2.5e-3, 7e-4
+WORST_SILVER = 0.8
+"""The share of its vertices that a silver graph must have words for. The rest are mostly the other parser's errors."""
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A corpus ready for the network, and the tables made from it."""
+
+    settings: Settings
+    lexicon: Lexicon
+    vocabulary: Vocabulary
+    examples: list[Encoded]
+    items: list[Item]
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How long to train. With `minutes`, the rounds shrink to fit, so that the rate still falls to zero."""
+
+    epochs: float | None = None
+    minutes: float | None = None
+    seed: int = 0
+
+
+def prepare(
+    examples: Sequence[Example],
+    settings: Settings,
+    lexicon: Lexicon,
+    vocabulary: Vocabulary | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Prepared:
+    """Align, count, and encode. A model that is trained further brings its `vocabulary`."""
+    encoder = load_encoder(settings.base, layers=settings.layers)
+    corpus, lexicon = align_corpus(with_bare_copies(examples, seed), lexicon, progress)
+    # An example and its bare copy count once, or holding one out would leave the other's answer behind.
+    distinct = {aligned.example.penman: aligned for aligned in reversed(corpus)}
+    lexicon = count_tables(list(distinct.values()), lexicon)
+    inputs = Inputs(lexicon, vocabulary or build_vocabulary(corpus))
+    encoded = encode_corpus(corpus, inputs, encoder, settings.cache_size, progress)
+    if not encoded:
+        raise InputError("No graph could be aligned with its sentence. Check that each sentence is its graph's own.")
+    items = [
+        Item(example.source, example.silver, len(arrays.words), len(arrays.vertices)) for example, arrays in encoded
+    ]
+    return Prepared(settings, lexicon, inputs.vocabulary, [arrays for _, arrays in encoded], items)
+
+
+def encode_corpus(
+    corpus: Sequence[Aligned], inputs: Inputs, encoder: Encoder, cache_size: int, progress: Progress = silent
+) -> list[tuple[Example, Encoded]]:
+    """The examples that can be learned from, with their arrays."""
+    encoded = []
+    for start in range(0, len(corpus), 256):
+        usable = []
+        for aligned in corpus[start : start + 256]:
+            graph = buffer_graph(aligned.graph, inputs.vocabulary)
+            if len(graph.vertices) > WORST_SILVER * aligned.example.silver * len(aligned.graph.vertices):
+                usable.append((aligned, graph))
+        vectors = word_vectors(encoder, [aligned.tokens for aligned, _ in usable])
+        for (aligned, graph), rows in zip(usable, vectors, strict=True):
+            encoded.append((aligned.example, encode(aligned, graph, rows.astype(np.float16), inputs, cache_size)))
+        progress("Encoding", min(start + 256, len(corpus)), len(corpus))
+    return encoded
+
+
+def train(
+    prepared: Prepared,
+    effort: Effort,
+    start: Network | None = None,
+    dev_score: Callable[[CacheTransitionParser], float] | None = None,
+    checkpoint: Checkpoint | None = None,
+    progress: Progress = silent,
+) -> CacheTransitionParser:
+    """Train a new network, or `start` further. With `dev_score`, the best round's weights are kept."""
+    seed_everything(effort.seed)
+    settings = prepared.settings
+    network = start or Network(settings, prepared.vocabulary, prepared.examples[0].vectors.shape[1])
+    parser = CacheTransitionParser(settings, prepared.lexicon, prepared.vocabulary, network.to(device()))
+    rounds = _Rounds(prepared, effort, fine_tuning=start is not None)
+    schedule = Schedule(
+        ROUNDS, FINE_TUNING_RATE if start else LEARNING_RATE, effort.seed, warmup=0.02, weight_decay=0.05, clip=2.0
+    )
+    fit(
+        network,
+        rounds.batches,
+        partial(loss, network),
+        schedule,
+        groups=[{"params": list(network.parameters()), "betas": (0.9, 0.98)}],
+        dev_score=partial(dev_score, parser) if dev_score else None,
+        checkpoint=checkpoint,
+        progress=progress,
+    )
+    network.cpu()
+    return parser
+
+
+class _Rounds:
+    """Lists each round's batches."""
+
+    def __init__(self, prepared: Prepared, effort: Effort, fine_tuning: bool) -> None:
+        self._examples, self._minutes = prepared.examples, effort.minutes
+        self._mixer = Mixer(prepared.items, effort.seed)
+        epochs = effort.epochs or (10 if fine_tuning or self._mixer.words > 200_000 else 30)
+        self._words = max(round(epochs * self._mixer.words / ROUNDS), 1)
+        self._began, self._listed, self._trained = time.monotonic(), 0, 0
+
+    def batches(self, number: int, _: random.Random) -> list[list[Encoded]]:
+        # A resumed run deals the rounds that it skips, so that it goes on with the same cards.
+        for skipped in range(self._listed, number):
+            self._mixer.batches(self._words, skipped / ROUNDS)
+        self._listed = number + 1
+        words = self._words
+        if self._minutes:
+            spent = time.monotonic() - self._began
+            speed = self._trained / spent if self._trained else 1500
+            words = min(words, max(round((60 * self._minutes - spent) * speed / (ROUNDS - number)), 1))
+        listed = [[self._examples[index] for index in batch] for batch in self._mixer.batches(words, number / ROUNDS)]
+        self._trained += sum(len(example.words) for batch in listed for example in batch)
+        return listed

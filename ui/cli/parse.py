@@ -1,0 +1,103 @@
+"""`textloop parse`, `train parse` and `evaluate parse`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from backend.files.source import Source
+from backend.tasks.parse import TASK, rows_to_parse
+from ui.cli import shared
+
+Start = Annotated[
+    str | None, typer.Option("--system", help="Go on from this model: a name or a folder. Else a new one is trained.")
+]
+Silver = Annotated[
+    list[str] | None, typer.Option("--silver", metavar="FILE", help="Machine-parsed graphs, to learn from first.")
+]
+Frames = Annotated[
+    Path | None, typer.Option("--lexicon", metavar="FOLDER", help="PropBank rolesets; else the bundled model's senses.")
+]
+CacheSize = Annotated[int | None, typer.Option("--cache-size", min=2, max=16, help="Slots in the cache [default: 7].")]
+Attention = Annotated[Literal["hard", "soft"] | None, typer.Option("--attention", help="[default: hard]")]
+NoFeatures = Annotated[bool, typer.Option("--no-features", help="Leave out the transition-state features.")]
+Epochs = Annotated[
+    float | None, typer.Option("--epochs", min=0.01, help="Passes over the data [default: 10; 30 for a small corpus].")
+]
+Minutes = Annotated[
+    float | None, typer.Option("--minutes", min=0.01, help="Fit the passes into this time, if they would take longer.")
+]
+KeepAll = Annotated[bool, typer.Option("--no-dev", help="Hold nothing out, and keep the last weights.")]
+
+
+def run(
+    file: shared.File,
+    system: shared.SystemOption = None,
+    row_format: shared.RowFormat = "text",
+    text_column: shared.TextColumn = None,
+    ray: shared.RayOption = None,
+) -> None:
+    """Give each line's or row's meaning as an AMR graph, in PENMAN."""
+    rows = rows_to_parse(Source.of(file), shared.renamed(text=text_column))
+    shared.print_results(TASK, rows, system, row_format, ray)
+
+
+def train(
+    files: shared.Files,
+    out: shared.Out,
+    dev: shared.Dev = None,
+    system: Start = None,
+    base: shared.Base = None,
+    seed: shared.Seed = 0,
+    silver: Silver = None,
+    lexicon: Frames = None,
+    cache_size: CacheSize = None,
+    attention: Attention = None,
+    no_features: NoFeatures = False,
+    epochs: Epochs = None,
+    minutes: Minutes = None,
+    no_dev: KeepAll = False,
+) -> None:
+    """Train on PENMAN corpora, or on rows with text and penman. Run it again to resume after an interruption."""
+    from backend.parsing.corpus import read_examples
+
+    examples = [
+        example
+        for number, file in enumerate([*files, *(silver or [])])
+        for example in read_examples(Source.of(file), number, silver=number >= len(files))
+    ]
+    held_out = read_examples(Source.of(dev)) if dev else [] if no_dev else None
+
+    from backend.parsing.training import train_parser
+    from models.amr.training.train import Effort
+
+    asked = {"base": base, "cache_size": cache_size, "attention": attention, "features": False if no_features else None}
+    with shared.progress_bar() as progress:
+        checked, smatch = train_parser(
+            examples,
+            held_out,
+            out,
+            system=system,
+            shape={name: value for name, value in asked.items() if value is not None},
+            frames=lexicon,
+            effort=Effort(epochs, minutes, seed),
+            progress=progress,
+        )
+    score = "" if smatch is None else f" Smatch on {checked:,} dev sentences: {smatch:.3f}."
+    print(f"Read {len(examples):,} graphs, and wrote the model to {out}.{score}")
+
+
+def evaluate(file: shared.File, system: shared.SystemsOption = None, score_format: shared.ScoreFormat = "text") -> None:
+    """Smatch without :wiki; F1 for concepts, names, negation and reentrancy; accuracy of the four phases."""
+    from backend.parsing.corpus import read_examples
+
+    examples = read_examples(Source.of(file))
+
+    from backend.parsing import evaluation
+
+    with shared.progress_bar() as progress:
+        report = evaluation.evaluate(examples, system or [], progress)
+    if score_format == "json":
+        shared.print_json(report)
+    else:
+        print(evaluation.report_text(report))
