@@ -106,11 +106,12 @@ def _analysis(results: Mapping[str, CriterionResult]) -> Iterator[str]:
             "and applied Holm's correction within each criterion. "
             "Intervals are 95% intervals with the same clustering."
         )
-        groups = min(min(len(result.annotators), result.items) for result in results.values())
+        people = min(len(result.annotators) for result in results.values())
+        groups = min(people, *(result.items for result in results.values()))
         if 1 < groups <= _FLOOR_MATTERS:
             yield (
-                f"No p value is reported below {smallest_p(groups):.4g}, the chance that {groups} people or items "
-                "all lean the same way."
+                f"No p value is reported below {smallest_p(groups):.3g}, the chance that {groups} "
+                f"{'people' if groups == people else 'items'} all lean the same way."
             )
     else:
         yield "There were too few people or items to test differences between systems."
