@@ -63,7 +63,7 @@ def any_answer(connection: Connection, study: Study) -> bool:
 def status_counts(connection: Connection, study: Study) -> dict[str, int]:
     """How many assignments have each status."""
     query = select(assignments.c.status, func.count()).where(assignments.c.study_id == study.id)
-    return {status: n for status, n in connection.execute(query.group_by(assignments.c.status))}
+    return dict(connection.execute(query.group_by(assignments.c.status)).all())
 
 
 def complete_items(connection: Connection, study: Study, per_item: int) -> int:

@@ -53,8 +53,8 @@ def add(connection: Connection, study: Study, label: str) -> Participant:
     counts = ("items_had", "checks_had", "repeats_had", "practice_had", "changes")
     zeros = dict.fromkeys((*counts, "position_seen", "reopened_seen"), 0)
     row = {"study_id": study.id, "label": label, "excluded": False, "accepted_flags": "[]"}
-    added = connection.execute(insert(participants).returning(participants), row | zeros)
-    return Participant(*added.one())
+    connection.execute(insert(participants), row | zeros)
+    return Participant(*connection.execute(select(participants).filter_by(study_id=study.id, label=label)).one())
 
 
 def store(connection: Connection, before: Participant, after: Participant) -> None:

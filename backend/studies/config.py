@@ -51,7 +51,7 @@ class Checks(_Section):
 
     every: Interval = 0
     items: tuple[Known, ...] = ()
-    pass_share: float = Field(0.5, ge=0, le=1)
+    pass_share: float = Field(default=0.5, ge=0, le=1)
 
 
 class Prolific(_Section):
@@ -88,16 +88,16 @@ class StudyConfig(_Section):
     consent: Prose = ""
     per_item: Count = 3
     per_person: Count | None = None
-    lease_minutes: float = Field(20, gt=0, le=525_600)
+    lease_minutes: float = Field(default=20, gt=0, le=525_600)
     access: Literal["open", "invitation", "prolific"] = "open"
     prolific: Prolific = Prolific()
     completion: Codes = Codes()
     practice: bool | tuple[Known, ...] = False
     checks: Checks = Checks()
     repeat_every: Interval = 0
-    min_seconds: float | None = Field(None, ge=0)
+    min_seconds: float | None = Field(default=None, ge=0)
 
-    criteria: tuple[Criterion, ...] = Field((Criterion(name="overall"),), min_length=1, max_length=12)
+    criteria: tuple[Criterion, ...] = Field(default=(Criterion(name="overall"),), min_length=1, max_length=12)
     ties: bool = False
     identical: Literal["merge", "drop"] = "merge"
 

@@ -14,7 +14,7 @@ from db.records import Study
 T = TypeVar("T")
 
 STUDIES_KEPT = 8
-SLOW_SECONDS = 0.5
+LARGE = 5_000
 REST_FACTOR = 20
 
 
@@ -34,7 +34,7 @@ class _Entry(Generic[T]):
 class Memo(Generic[T]):
     """One figure for each of the last few studies, kept until an answer or a decision about a person changes.
 
-    A page that polls a large, busy study would keep the server recounting. With `live`, a slow figure
+    A page that polls a large, busy study would keep the server recounting. With `live`, its figure
     may therefore miss the newest answers, until twenty times its cost has passed.
     """
 
@@ -53,7 +53,7 @@ class Memo(Generic[T]):
             if entry is None or not entry.holds(decisions, changes, live):
                 value = compute()
                 cost = time.monotonic() - started
-                entry = _Entry(value, decisions, changes, started + cost * REST_FACTOR if cost > SLOW_SECONDS else 0)
+                entry = _Entry(value, decisions, changes, started + cost * REST_FACTOR if changes > LARGE else 0)
             self._entries[study.key] = entry
             if len(self._entries) > STUDIES_KEPT:
                 del self._entries[next(iter(self._entries))]

@@ -19,10 +19,10 @@ def by_uncertainty(
 ) -> list[Draft]:
     """The items, least sure first. Without `run`, the classifier is loaded in this process."""
     from backend.classification.scoring import score_texts
-    from backend.tasks.classify import TASK
+    from models.classification.systems import SYSTEMS
 
-    items, name = list(drafts), classifier or TASK.systems.default
-    score = partial(run, "classify", name, score_texts) if run else partial(score_texts, TASK.systems.load(name))
+    items, name = list(drafts), classifier or SYSTEMS.default
+    score = partial(run, "classify", name, score_texts) if run else partial(score_texts, SYSTEMS.load(name))
     scores = []
     for start in range(0, len(items), BATCH):
         texts = [item.content.source for item in items[start : start + BATCH]]

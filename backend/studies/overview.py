@@ -1,22 +1,19 @@
 """What the owner watches: progress, pace, agreement and flags."""
 
 import time
-from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
 from sqlalchemy import Connection
 
-from backend.corrections.words import words
-from backend.reports.ranking import agreement_summary
 from backend.studies.activity import HOUR, activity_of
+from backend.studies.agreement import agreement_in
 from backend.studies.answers import Answer
 from backend.studies.config import load_config
 from backend.studies.database import Database, find_study
-from backend.studies.flags import as_correction, assess_study, is_held_back
+from backend.studies.flags import assess_study, is_held_back
 from backend.studies.memo import Memo
-from backend.studies.report import rank_rows
 from backend.studies.texts import timestamp
 from db import judgments, participants, slots, studies
 from db.records import Status, Study
@@ -74,7 +71,6 @@ class Overview:
 class _Totals:
     statuses: dict[str, int]
     complete_items: int
-    agreement: dict[str, float | None]
     skips: list[Skip]
 
 
@@ -111,7 +107,7 @@ def study_overview(database: Database, name: str) -> Overview:
             last_hour=len(recent),
             median_seconds=round(median(seconds), 1) if seconds else None,
             minutes_left=_minutes_left(summary, recent[-ANSWERS_FOR_PACE:], now),
-            agreement=totals.agreement,
+            agreement=agreement_in(connection, study, live=True).overall,
             flagged=sum(not p.excluded and is_held_back(p, standings.get(p.label)) for p in people),
             skips=totals.skips,
         )
@@ -137,18 +133,4 @@ def _count(connection: Connection, study: Study) -> _Totals:
     skipped = judgments.stream(connection, study, [Status.SKIPPED], with_content=False, last=SKIPS_SHOWN)
     skips = [Skip(each.item, each.annotator, Answer.load(each.answer).skip or "") for each in skipped]
     complete = judgments.complete_items(connection, study, load_config(study.config).per_item)
-    return _Totals(judgments.status_counts(connection, study), complete, _agreement(connection, study), skips)
-
-
-def _agreement(connection: Connection, study: Study) -> dict[str, float | None]:
-    config = load_config(study.config)
-    if config.kind == "ranking":
-        found = agreement_summary(rank_rows(connection, study, [Status.COUNTED]))
-        return {name: found[name].alpha if name in found else None for name in config.criterion_names}
-    counted = map(as_correction, judgments.stream(connection, study, [Status.COUNTED], with_content=True))
-    versions = Counter((each.item, " ".join(words(each.corrected))) for each in counted if each.corrected)
-    per_item: Counter[str] = Counter()
-    for (item, _), count in versions.items():
-        per_item[item] += count
-    same, possible = (sum(count * (count - 1) for count in tally.values()) for tally in (versions, per_item))
-    return {"corrections": same / possible if possible else None}
+    return _Totals(judgments.status_counts(connection, study), complete, skips)

@@ -8,6 +8,7 @@ from backend.files.rows import Column, read_rows
 from backend.files.source import Source
 from backend.studies import schedule
 from backend.studies.activity import Activity, activity_of
+from backend.studies.agreement import agreement_in
 from backend.studies.config import StudyConfig, load_config
 from backend.studies.database import Database, find_study
 from backend.studies.export import Fields, Table, rows_of
@@ -40,6 +41,7 @@ class Worker:
     flags: list[str]
     reasons: list[str]
     reliability: float | None
+    agreement: float | None
     accepted: bool
     excluded: bool
     completion: str
@@ -56,8 +58,14 @@ def list_workers(database: Database, name: str, *, live: bool = True) -> list[Wo
         study = find_study(connection, name)
         people = participants.in_study(connection, study)
         activity, standings = activity_of(connection, study, live=live), assess_study(connection, study, live=live)
-    config = load_config(study.config)
-    return [_worker(p, activity.get(p.label, Activity()), standings.get(p.label, Standing({})), config) for p in people]
+        config = load_config(study.config)
+        agreement = agreement_in(connection, study, live=live).people if config.kind == "ranking" else {}
+    return [
+        _worker(
+            p, activity.get(p.label, Activity()), standings.get(p.label, Standing({})), agreement.get(p.label), config
+        )
+        for p in people
+    ]
 
 
 def worker_rows(database: Database, name: str, prolific: Source | None = None) -> Table:
@@ -80,7 +88,9 @@ def recent_answers(database: Database, name: str, who: str, limit: int = 20) -> 
         return [row for judgment in last for row in rows_of(judgment, standings)]
 
 
-def _worker(person: Participant, activity: Activity, standing: Standing, config: StudyConfig) -> Worker:
+def _worker(
+    person: Participant, activity: Activity, standing: Standing, agreement: float | None, config: StudyConfig
+) -> Worker:
     completion, code = "invited" if person.joined_at is None else "working", None
     if person.finished_at is not None:
         completion = "failed_checks" if schedule.failed_checks(config, activity.checks) else "completed"
@@ -97,6 +107,7 @@ def _worker(person: Participant, activity: Activity, standing: Standing, config:
         flags=list(standing.flags),
         reasons=list(standing.reasons.values()),
         reliability=standing.reliability,
+        agreement=agreement,
         accepted=bool(standing.flags) and not is_held_back(person, standing),
         excluded=person.excluded,
         completion=completion,

@@ -1,0 +1,1 @@
+"""How studies behave as they grow."""

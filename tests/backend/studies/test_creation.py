@@ -1,0 +1,195 @@
+"""From a file to a study: shapes, refusals, and imports that are all or nothing."""
+
+import pytest
+from sqlalchemy import func, select
+
+from backend.errors import Conflict
+from backend.files.source import Source
+from backend.studies import feedback
+from backend.studies.config import parse_config
+from backend.studies.control import edit_study
+from backend.studies.creation import add_items, create_study, preview_study
+from backend.studies.database import AddedSystem, add_system, added_systems, shared_secret
+from backend.studies.intake import ItemReader
+from backend.studies.layout import Layout, guess_layout, settle_layout
+from backend.studies.overview import list_studies
+from db.tables import items
+from models.errors import InputError
+from tests.crowd import Crowd, jsonl, ranking_rows
+
+RANKING, CORRECTION = parse_config({"kind": "ranking"}), parse_config({"kind": "correction"})
+
+
+def csv(text):
+    return Source.of_bytes(text.encode(), "items.csv")
+
+
+def read(source, config=RANKING, layout=None):
+    return list(ItemReader(source, config, layout or settle_layout(source, config.kind)).drafts())
+
+
+def stored_items(database):
+    with database.read() as connection:
+        return connection.scalar(select(func.count()).select_from(items))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "ID,Article,xnet,lead,url,score\n007,NA,x1,l1,http://a,3\n8,Two,x2,l2,http://b,4\n",
+        "doc_id;text;Model;Summary\n007;NA;lead;l1\n8;Two;lead;l2\n007;;xnet;x1\n8;Two;xnet;x2\n",
+        "id\tsource\toutputs\n007\tNA\t{\"lead\": \"l1\", \"xnet\": \"x1\"}\n8\tTwo\t{'lead': 'l2', 'xnet': 'x2'}\n",
+    ],
+)
+def test_every_shape_of_a_ranking_file_gives_the_same_items(table):
+    rows = [
+        {"id": "007", "source": "NA", "outputs": {"lead": "l1", "xnet": "x1"}},
+        {"id": 8, "source": "Two", "outputs": {"xnet": "x2", "lead": "l2"}},
+    ]
+    assert read(csv(table)) == read(jsonl(rows))
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("id,a,b\n1,x,y\n", 'row 1: no "source" column'),
+        ("source,article,a,b\nCNN,Long story,x,y\n", '"article" could be the source or a system'),
+        ("source,a\ns,x\n", "row 2: a ranking needs 2 to 12 candidates"),
+        ("source," + ",".join("abcdefghijklm") + "\ns," + ",".join("abcdefghijklm"), "this item has 13"),
+        ("id,source,a,b\n1,s,x,y\n1,t,x,y\n", 'row 3: the id "1" is in row 2'),
+        ("id,source,system,output\n1,s,a,x\n1,s,a,y\n", 'row 3: item "1" has two outputs of "a"'),
+        ("id,source,system,output\n1,s,a,x\n1,t,b,y\n", "row 3: .* another source"),
+        ("source,a,b\n,x,y\n", "row 2: the source is empty"),
+        ("source,a,b\ns,x,x\n", "every item has identical candidates"),
+    ],
+)
+def test_a_faulty_file_is_refused_by_row_and_cause(table, cause):
+    with pytest.raises(InputError, match=f"items.csv.*{cause}"):
+        read(csv(table))
+
+
+def test_the_owner_can_overrule_the_guessed_columns():
+    source = csv("id,source,a,b,c\n1,s,x,y,z\n1,t,x,y,z\n")
+    assert guess_layout(source, "ranking").layout == Layout("source", "id", outputs=("a", "b", "c"))
+    drafts = read(source, layout=Layout("source", outputs=("a", "c")))
+    assert [(draft.name, draft.systems) for draft in drafts] == [(name, (("a",), ("c",))) for name in "12"]
+
+
+def test_json_rows_may_lack_an_id_or_a_label():
+    drafts = read(jsonl([{"id": "a", "text": "one", "label": 0}, {"text": "two"}]), CORRECTION)
+    assert [(draft.name, draft.content.label) for draft in drafts] == [("a", "0"), ("2", None)]
+
+
+def test_identical_candidates_are_shown_once_and_ranked_equal_or_left_out(database):
+    rows = [
+        {"id": "twin", "source": "s", "outputs": {"a": "quality 0", "b": "quality 1", "c": "quality  0 "}},
+        *ranking_rows(1),
+    ]
+    crowd = Crowd(database, rows)
+    assert len(crowd.join("ann").work()[0]["candidates"]) == 2
+    assert {row["system"]: row["rank"] for row in crowd.export() if row["item"] == "twin"} == {"a": 1, "c": 1, "b": 3}
+    dropping = Crowd(database, rows, name="dropping", identical="drop").created.intake
+    assert (crowd.created.intake.merged, dropping.items, dropping.dropped) == (1, 1, 1)
+    assert "Items left out for identical candidates: 1." in dropping.notes
+
+
+def test_personal_details_are_masked_before_they_are_stored_unless_that_is_turned_off(database):
+    rows = [{"text": "@maria mail me at m@example.org"}]
+    assert Crowd(database, rows, "correction").join().task()["source"] == "@user mail me at [email]"
+    with database.read() as connection:
+        assert "maria" not in str(connection.execute(items.select()).all())
+    assert Crowd(database, rows, "correction", name="raw", mask=False).join().task()["source"] == rows[0]["text"]
+
+
+def test_a_preview_shows_tasks_and_how_many_people_are_needed():
+    preview = preview_study(jsonl(ranking_rows(100)), parse_config({"kind": "ranking", "per_person": 5}))
+    assert (preview.people, preview.intake.items, preview.intro["items"]) == (60, 100, 5)
+    assert [task["source"] for task in preview.tasks] == ["Article 0", "Article 1", "Article 2"]
+
+
+def test_a_fault_in_the_last_row_leaves_nothing_behind(database):
+    faulty = jsonl([*ranking_rows(600, start=10), {"source": "no outputs"}])
+    with pytest.raises(InputError, match="row 601"):
+        create_study(database, "study", faulty, RANKING)
+    assert (list_studies(database), stored_items(database)) == ([], 0)
+    Crowd(database, 2)
+    with pytest.raises(InputError, match="row 601"):
+        add_items(database, "study", faulty)
+    assert stored_items(database) == 2
+
+
+def test_people_work_on_during_an_import_and_see_none_of_it_until_it_is_whole(database):
+    crowd, seen = Crowd(database, 2, per_item=5, per_person=3), []
+    add_items(
+        database, "study", jsonl(ranking_rows(600, start=2)), progress=lambda *_: seen.append(len(crowd.join().work()))
+    )
+    assert seen == [2, 2, 2]
+    assert len(crowd.join().work()) == 3
+
+
+def test_a_second_import_takes_over_from_one_that_has_stalled(database):
+    with pytest.raises(Conflict, match="Another import"):
+        create_study(database, "study", jsonl(ranking_rows(600)), RANKING, progress=lambda *_: Crowd(database, 2))
+    assert ([study.items for study in list_studies(database)], stored_items(database)) == ([2], 2)
+
+
+def test_names_and_ids_in_use_are_refused(database):
+    Crowd(database)
+    with pytest.raises(Conflict, match="already named"):
+        Crowd(database)
+    with pytest.raises(InputError, match='"item-2" is in the study already'):
+        add_items(database, "study", jsonl(ranking_rows(2, start=2)))
+
+
+def test_wording_is_frozen_by_the_first_answer(database):
+    crowd = Crowd(database)
+    edit_study(database, "study", {"criteria": [{"name": "fluency", "question": "Which reads best?"}]})
+    ann = crowd.join()
+    assert ann.send(ann.task())["task"]["criteria"] == ["fluency"]
+    for change, cause in [({"instructions": "New"}, "frozen"), ({"per_item": 9}, "fixed")]:
+        with pytest.raises(Conflict, match=cause):
+            edit_study(database, "study", change)
+    assert edit_study(database, "study", {"completion": {"code": "X"}, "ties": False}).completion.code == "X"
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"per_itme": 3}, "per_itme: no such setting"),
+        ({"per_item": 0}, "per_item"),
+        ({"version": 2}, "newer release"),
+        ({"ties": True}, "ranking studies only"),
+        ({"completion": {"return_url": "javascript:alert(1)"}}, "must start with https"),
+        ({"practice": [{"text": "no answer"}]}, 'practice item 1 needs "corrected"'),
+        ({"checks": {"every": 2, "items": [{"text": "see you", "corrected": "See you."}]}}, "need a word changed"),
+    ],
+)
+def test_faulty_settings_are_refused_by_name(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        preview_study(jsonl([{"text": "hi"}]), parse_config({"kind": "correction", **settings}))
+
+
+def test_visitors_feedback_is_exported_only_once_kept(database):
+    mended = feedback.leave_feedback(
+        database, "correction", {"text": "gr8", "corrected": "great", "predicted": "positive"}
+    )
+    choice = {"source": "s", "outputs": {"lead": "x", "xnet": "y"}, "better": "xnet"}
+    preferred = feedback.leave_feedback(database, "preference", choice)
+    with pytest.raises(InputError, match="better"):
+        feedback.leave_feedback(database, "preference", choice | {"better": "other"})
+    assert list(feedback.feedback_rows(database, "correction").rows) == []
+    for number in (mended, preferred):
+        feedback.review_feedback(database, number, "kept")
+    assert [row["label"] for row in feedback.feedback_rows(database, "correction").rows] == ["positive"]
+    assert {row["system"]: row["rank"] for row in feedback.feedback_rows(database, "preference").rows} == {
+        "xnet": 1,
+        "lead": 2,
+    }
+    assert feedback.list_feedback(database) == []
+
+
+def test_a_secret_is_made_once_and_an_added_system_can_be_repointed(database):
+    assert shared_secret(database, "a") == shared_secret(database, "a") != shared_secret(database, "b")
+    for folder in ("old", "new"):
+        add_system(database, "classify", "mine", folder)
+    assert added_systems(database) == [AddedSystem("classify", "mine", "new")]

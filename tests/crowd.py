@@ -1,0 +1,134 @@
+"""Simulated participants who call the backend directly, on a clock that the test moves."""
+
+import json
+import re
+import time
+from contextlib import closing
+
+import pytest
+from sqlalchemy import text
+
+from backend.files.source import Source
+from backend.studies import participation
+from backend.studies.config import load_config, parse_config
+from backend.studies.creation import create_study
+from backend.studies.database import find_study, open_database
+from backend.studies.export import judgment_rows
+from backend.studies.joining import Arrival, join
+from db.tables import metadata
+
+SOUND = re.compile(r"quality +\d( text for article number \d+)? ?")
+SYSTEMS = ("alpha", "bravo", "charlie")
+
+
+@pytest.fixture(scope="session")
+def reused_postgres_url(postgres):
+    return postgres.new_database()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, monkeypatch):
+    """An empty database on each engine, which `cli` works on too."""
+    if request.param == "postgresql":
+        monkeypatch.setenv("TEXTLOOP_DATABASE_URL", request.getfixturevalue("reused_postgres_url"))
+    with closing(open_database()) as opened:
+        with opened.write() as connection:
+            for table in reversed(metadata.sorted_tables):
+                connection.execute(table.delete())
+        yield opened
+
+
+def jsonl(rows, name="items.jsonl"):
+    return Source.of_bytes("".join(json.dumps(row) + "\n" for row in rows).encode(), name)
+
+
+def ranking_rows(count, systems=SYSTEMS, start=0):
+    """Each text says how good it is, and not who wrote it: the first system's is best."""
+    return [
+        {
+            "id": f"item-{n}",
+            "source": f"Article {n}",
+            "outputs": {system: f"quality {rank} text for article number {n}" for rank, system in enumerate(systems)},
+        }
+        for n in range(start, start + count)
+    ]
+
+
+def tweet_rows(count):
+    return [{"id": f"item-{n}", "text": f"c u at gate {n} 2nite", "label": "neutral"} for n in range(count)]
+
+
+class Crowd:
+    """A new study, named "study" unless told, and the people who join it."""
+
+    def __init__(self, database, rows=3, kind="ranking", name="study", **settings):
+        if isinstance(rows, int):
+            rows = ranking_rows(rows) if kind == "ranking" else tweet_rows(rows)
+        self.database, self.name, self.now = database, name, time.time()
+        self.created = create_study(database, name, jsonl(rows), parse_config({"kind": kind, **settings}))
+        self.key = self.created.key
+
+    @classmethod
+    def of(cls, database, name):
+        """The crowd of a study that exists."""
+        crowd = cls.__new__(cls)
+        crowd.database, crowd.name, crowd.now = database, name, time.time()
+        with database.read() as connection:
+            crowd.key = find_study(connection, name).key
+        return crowd
+
+    def join(self, label=None, **arrival):
+        return Person(self, join(self.database, Arrival(self.key, label, **arrival), self.now)["token"])
+
+    def export(self, status=None):
+        return [row for row in judgment_rows(self.database, self.name).rows if status in (None, row["status"])]
+
+    def judged(self, status="counted"):
+        """The (item, annotator) of each judgment with a status."""
+        return sorted({(row["item"], row["annotator"]) for row in self.export(status)})
+
+    def assert_slots_add_up(self):
+        with self.database.read() as connection:
+            study = find_study(connection, self.name)
+            held = "SELECT count(*) FROM assignments WHERE item_id = items.id AND (status = 'counted' OR lease_until IS NOT NULL)"
+            query = text(f"SELECT DISTINCT free + ({held}) FROM items WHERE role = 'item' AND study_id = {study.id}")
+            assert connection.execute(query).scalars().all() == [load_config(study.config).per_item]
+
+
+def careful(task):
+    """The answer of someone who reads."""
+    if task["kind"] == "correction":
+        return {"corrected": task["source"].replace("c u", "See you").replace("2nite", "tonight.")}
+    order = sorted(task["candidates"], key=lambda each: (not SOUND.fullmatch(each["text"]), each["text"]))
+    return {"rankings": {criterion: [each["key"] for each in order] for criterion in task["criteria"]}}
+
+
+def as_shown(task):
+    return {"rankings": {criterion: [each["key"] for each in task["candidates"]] for criterion in task["criteria"]}}
+
+
+class Person:
+    def __init__(self, crowd, token):
+        self.crowd, self.token = crowd, token
+
+    def state(self):
+        return participation.get_task(self.crowd.database, self.token, self.crowd.now)
+
+    def task(self):
+        return self.state()["task"]
+
+    def send(self, task, body=None, **more):
+        body = careful(task) if body is None else body
+        return participation.answer_task(self.crowd.database, self.token, task["id"], body | more, self.crowd.now)
+
+    def work(self, how=careful, seconds=0):
+        """Answer until there is no task; returns the tasks and keeps the last state."""
+        tasks, self.last = [], self.state()
+        while task := self.last["task"]:
+            self.crowd.now += seconds
+            tasks.append(task)
+            self.last = self.send(task, how(task))
+        return tasks
+
+    def withdraw(self):
+        return participation.withdraw(self.crowd.database, self.token)

@@ -1,0 +1,107 @@
+"""Migrations, and databases of other releases."""
+
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from backend.studies.database import added_systems, open_database, restore_backup
+from backend.studies.export import history_rows
+from backend.studies.feedback import list_feedback
+from backend.studies.overview import list_studies
+from backend.studies.pairs import pair_rows
+from backend.studies.participation import answer_task, get_task
+from db import schema
+from db.tables import metadata
+from models.errors import InputError
+from tests.crowd import Crowd, careful
+
+RELEASED = Path(__file__).parent / "released"
+NEXT_MIGRATION = """
+import sqlalchemy as sa
+from alembic import op
+revision, down_revision = "9000", "{latest}"
+def upgrade():
+    op.add_column("studies", sa.Column("novelty", sa.Text))
+    {then}
+"""
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def fresh(request, monkeypatch):
+    """A database that was never opened, which a test may leave at any schema."""
+    if request.param == "postgresql":
+        monkeypatch.setenv("TEXTLOOP_DATABASE_URL", request.getfixturevalue("postgres_url"))
+
+
+def upgrade_textloop(monkeypatch, folder, then=""):
+    shutil.copytree(schema.MIGRATIONS, folder)
+    (folder / "versions" / "9000_next.py").write_text(NEXT_MIGRATION.format(latest=schema.revisions()[-1], then=then))
+    monkeypatch.setattr(schema, "MIGRATIONS", folder)
+
+
+def test_the_migrations_build_the_tables_that_the_code_expects(database):
+    with database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_replicas_that_start_at_once_migrate_once(fresh):
+    with ThreadPoolExecutor(4) as threads:
+        for opened in list(threads.map(lambda _: open_database(), range(4))):
+            assert list_studies(opened) == []
+            opened.close()
+
+
+def test_a_copy_is_taken_before_a_migration_and_the_older_release_then_refuses_the_database(fresh, home, tmp_path):
+    with closing(open_database()) as database:
+        Crowd(database).join().work()
+    with pytest.MonkeyPatch.context() as newer:
+        upgrade_textloop(newer, tmp_path / "migrations")
+        with closing(open_database()) as database:
+            assert list_studies(database)[0].counted == 3
+    before = database.file and database.file.read_bytes()
+    with pytest.raises(InputError, match="newer release"):
+        open_database()
+    assert before == (database.file and database.file.read_bytes())
+    (copy,) = (home / "backups").iterdir()
+    with closing(open_database(f"sqlite:///{copy}")) as kept:
+        assert list_studies(kept)[0].counted == 3
+
+
+def test_a_migration_that_fails_changes_nothing(fresh, tmp_path):
+    open_database().close()
+    with pytest.MonkeyPatch.context() as newer, pytest.raises(InputError, match="nowhere"):
+        upgrade_textloop(newer, tmp_path / "migrations", then='op.execute("SELECT * FROM nowhere")')
+        open_database()
+    with closing(open_database()) as database, database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+@pytest.mark.parametrize("revision", schema.revisions())
+def test_a_database_of_each_released_schema_opens_whole_and_its_studies_go_on(revision, database, tmp_path):
+    file = tmp_path / "released.db"
+    with closing(sqlite3.connect(file)) as old:
+        old.executescript((RELEASED / f"{revision}.sql").read_text())
+    restore_backup(file)
+    for opened in (database, open_database(f"sqlite:///{file}")):
+        assert {study.name: study.counted for study in list_studies(opened)} == {"ranking": 3, "correction": 2}
+        statuses = {row["status"] for row in history_rows(opened, "ranking").rows}
+        assert statuses == {"counted", "excluded", "check", "repeat", "practice", "skipped", "superseded"}
+        assert [row["corrected"] for row in pair_rows(opened, "correction").rows] == [
+            "Edited.",
+            "See you at gate 1 tonight.",
+        ]
+        assert (len(list_feedback(opened)), len(added_systems(opened))) == (1, 1)
+        task = get_task(opened, "token-of-cat", now=2e9)["task"]
+        assert answer_task(opened, "token-of-cat", task["id"], careful(task), now=2e9)["progress"]["done"] == 1
+
+
+@pytest.mark.parametrize("url", ["mysql://host/db", "nonsense", "sqlite://"])
+def test_an_unsupported_database_url_is_explained(url):
+    with pytest.raises(InputError, match="postgresql://"):
+        open_database(url)
