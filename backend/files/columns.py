@@ -82,7 +82,9 @@ class Binding:
 def count_matches(cells: Iterable[str], wanted: Sequence[Wanted]) -> int:
     """How many of the wanted columns these cells name."""
     keys = {header_key(cell) for cell in cells if len(cell) < 200}
-    return sum(not keys.isdisjoint(want.keys) for want in wanted)
+    named = [keys.intersection(want.keys) for want in wanted]
+    # One cell names one column, even if it is a synonym of two.
+    return min(sum(map(bool, named)), len(set().union(*named)))
 
 
 def bind(headers: Sequence[str], wanted: Sequence[Wanted]) -> Binding:

@@ -53,6 +53,8 @@ def find_header(sample: Sequence[Line], wanted: Sequence[Wanted]) -> Header | No
         matches = count_matches(line.cells, wanted)
         if matches > 1 or _only_titles_above(lines[:position], line, matches):
             ranked.append((matches, min(line.filled, usual), -position))
+        if matches > 1 and line.filled >= usual and len(set(line.cells)) >= line.filled:
+            break  # A full row of distinct names; what follows is data, whatever words it holds.
     matches, _, negated = max(ranked)
     header, below = lines[-negated], lines[1 - negated :]
     regular = sum(len(line.cells) == len(header.cells) and not line.error for line in below)

@@ -125,7 +125,8 @@ def fold_names(network: Network) -> tuple[Network, dict[str, str]]:
 
     Also gives, for each node and edge that was folded away, the node that now stands for it.
     """
-    folded, moved = network.copy(), {}
+    folded = network.copy()
+    moved: dict[str, str] = {}
     for name in (node for node in nodes(network) if node.kind == "name"):
         parts = [edge for _, _, edge in network.out_edges(name.id, data="edge") if _NAME_PART.fullmatch(edge.role)]
         parts.sort(key=lambda edge: int(edge.role.removeprefix(":op")))

@@ -243,7 +243,7 @@ def read_graph(text: str, first_line: int = 1) -> penman.Graph:
 
 def write_graph(graph: penman.Graph) -> str:
     """A graph as indented PENMAN."""
-    return penman.encode(graph, model=MODEL, indent=4)
+    return str(penman.encode(graph, model=MODEL, indent=4))
 
 
 @dataclass(frozen=True)

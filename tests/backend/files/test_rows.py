@@ -171,6 +171,11 @@ def test_a_data_row_holding_a_header_word_does_not_swallow_the_rows_above_it():
         rows("words,kind\nhi,greeting\nho,text\nhum,noise\n")
 
 
+def test_a_cell_that_is_a_synonym_of_two_columns_does_not_make_its_row_the_header():
+    columns = [Column("source", ("text",)), Column("output", ("text",))]
+    assert len(rows("source,a\nCNN,text\nBBC,more\n", columns=columns)) == 2
+
+
 def test_quotes_in_a_tsv_written_without_quoting_are_text():
     cells = ['"Open and never closed', 'closed much later"', '"Whole"']
     assert texts("id\ttext\n" + "".join(f"{at}\t{cell}\n" for at, cell in enumerate(cells)), "f.tsv") == cells
