@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from backend.candidates import read_articles, write_candidates
 from backend.errors import EXPLAINED
 from backend.services import Services
-from backend.studies.config import Kind, parse_config
+from backend.studies.config import MAX_CANDIDATES, Kind, parse_config
 from backend.studies.creation import add_items, create_study, preview_study
 from backend.studies.known import read_known
 from backend.studies.layout import Layout, guess_layout
@@ -89,7 +89,8 @@ def router(services: Services) -> APIRouter:
         plan = read_options(Plan, options)
         config = parse_config(plan.config)
         found = preview_study(source, config, plan.layout)
-        design = Design(found.intake.items, len(found.intake.systems), config.per_item, None, config.per_person)
+        systems = min(len(found.intake.systems), MAX_CANDIDATES)
+        design = Design(found.intake.items, systems, config.per_item, items_per_person=config.per_person)
         return asdict(found) | {"power": asdict(simulate_power(design)) if config.kind == "ranking" else None}
 
     @routes.post("/studies/uploads")

@@ -66,7 +66,8 @@ export class Connection {
     return this.#call("GET", "task");
   }
 
-  renewLease() {
+  /** Her state, or undefined if the one try fails. Asking also renews her lease. */
+  glance() {
     return this.#once("GET", "task").catch(() => {});
   }
 

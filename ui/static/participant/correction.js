@@ -6,9 +6,9 @@ import { capital, choice, field, fill, h, newId } from "../pages/dom.js";
 const LONGEST = 5000;
 
 /** `draft` is what `onDraft` last gave, or an earlier answer. */
-export function correctionEditor({ task, study, draft, onDraft, onSend, extras }) {
-  const labels = study.labels ?? [];
-  let label = draft?.label;
+export function correctionEditor({ task, draft, onDraft, onSend, extras }) {
+  const { labels } = task;
+  let label = labels.find((name) => name === draft?.label);
 
   const editor = h("textarea.editor", {
     rows: 3, dir: "auto", spellcheck: "true", enterkeyhint: "send", value: draft?.corrected ?? task.source,

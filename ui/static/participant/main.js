@@ -26,7 +26,8 @@ export async function mount({ element: root }) {
 class Sitting {
   /** The task on the screen, or null on any other screen. */
   #task = null;
-  #poll;
+  /** The status that she is waiting out, or null on any other screen. */
+  #waiting = null;
 
   constructor(frame, study, params) {
     Object.assign(this, { frame, study, params });
@@ -44,6 +45,7 @@ class Sitting {
     });
     addEventListener("pageshow", (event) => event.persisted && this.#do(() => this.#resume()));
     this.#keepLease();
+    setInterval(() => this.#lookForChange(), POLL_MS);
     return this.#do(() => this.#resume());
   }
 
@@ -52,7 +54,6 @@ class Sitting {
     if (this.frame.busy) return;
     const focused = document.activeElement;
     this.frame.busy = true;
-    clearTimeout(this.#poll);
     try {
       await step();
     } catch (error) {
@@ -79,13 +80,14 @@ class Sitting {
     let active = false;
     for (const type of ["keydown", "pointermove", "pointerdown", "scroll"]) addEventListener(type, () => (active = true), { capture: true, passive: true });
     setInterval(() => {
-      if (active && this.#task && !this.frame.busy) this.connection.renewLease();
+      if (active && this.#task && !this.frame.busy) this.connection.glance();
       active = false;
     }, 1000 * Math.min(60, this.study.lease_seconds / 3));
   }
 
   #show(screen, { task = null, banner } = {}) {
     this.#task = task;
+    this.#waiting = null;
     this.frame.menu = !this.connection.joined ? {} : {
       Instructions: () => dialog("Instructions", (close) => [screens.instructions(this.study), h("div.actions", h("button", { onclick: close }, "Close"))]),
       "Your answers": () => this.#do(() => this.#history()),
@@ -134,15 +136,12 @@ class Sitting {
     this.progress = this.frame.progress = state.progress;
     if (state.task) return this.#edit(state.task);
     this.#show(screens.resting(state));
-    if (state.status === "waiting" || state.status === "paused") this.#waitForChange(state.status);
+    if (state.status === "waiting" || state.status === "paused") this.#waiting = state.status;
   }
 
-  #waitForChange(status) {
-    this.#poll = setTimeout(() => this.#do(async () => {
-      const state = await this.connection.state();
-      if (state.status === status) this.#waitForChange(status);
-      else this.#arrive(state);
-    }), POLL_MS);
+  async #lookForChange() {
+    const state = this.#waiting && !this.frame.busy && (await this.connection.glance());
+    if (state && this.#waiting && !this.frame.busy && state.status !== this.#waiting) this.#arrive(state);
   }
 
   /** Show a task: a new one, or with `earlier` one that she is changing her answer to. */

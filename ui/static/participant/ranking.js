@@ -10,17 +10,17 @@ import { moved, rows, tieToggled } from "./order.js";
  */
 export function rankingEditor({ task, study, draft, onDraft, onSend, extras }) {
   const shown = task.candidates.map((candidate) => candidate.key);
-  const rankings = new Map(Object.entries(draft?.rankings ?? {}));
+  const rankings = new Map(Object.entries(draft?.rankings ?? {}).filter(([name]) => task.criteria.includes(name)));
   const cards = new Map(task.candidates.map((candidate, index) => [candidate.key, card(candidate, index)]));
   let criterion = task.criteria.find((name) => !rankings.has(name)) ?? task.criteria[0];
 
   const helpId = newId();
   const steps = h("div.steps", { role: "group", "aria-label": "Criteria" });
-  const question = h("h2.question", { tabindex: -1 });
+  const question = h("h2.question", { tabindex: -1, onkeydown: advanceOnEnter });
   const list = h("ol.cards", { "aria-label": "Texts, best first", "aria-describedby": helpId });
   const spoken = h("p.unseen", { role: "status" });
   const nudge = h("p.problem", { role: "alert" });
-  const agree = h("input", { type: "checkbox", onchange: () => set(agree.checked ? shown : undefined) });
+  const agree = h("input", { type: "checkbox", onkeydown: advanceOnEnter, onchange: () => set(agree.checked ? shown : undefined) });
   const agreeLabel = h("label.choice", agree, h("span", "This order is right"));
   const send = h("button.primary", { onclick: advance });
 
@@ -34,7 +34,7 @@ export function rankingEditor({ task, study, draft, onDraft, onSend, extras }) {
       h("div.grip", h("span.rank"), h("span.letter", letter)),
       h("p.text", { dir: "auto" }, text),
       h("div.tools",
-        study.ties && tool("tie", `Text ${letter} is as good as the one above`, "=", () => tie(key)),
+        task.ties && tool("tie", `Text ${letter} is as good as the one above`, "=", () => tie(key)),
         tool("up", `Move text ${letter} up`, "↑", () => move(key, position(key) - 1)),
         tool("down", `Move text ${letter} down`, "↓", () => move(key, position(key) + 1))));
   }
@@ -46,10 +46,14 @@ export function rankingEditor({ task, study, draft, onDraft, onSend, extras }) {
     if (event.key === "ArrowUp") move(key, position(key) - 1);
     else if (event.key === "ArrowDown") move(key, position(key) + 1);
     else if (/^[1-9]$/.test(event.key)) move(key, Number(event.key) - 1);
-    else if (event.key === "=" && study.ties) tie(key);
-    else if (event.key === "Enter" && event.target === cards.get(key) && !event.repeat) advance();
+    else if (event.key === "=" && task.ties) tie(key);
+    else if (event.target === cards.get(key)) return advanceOnEnter(event);
     else return;
     event.preventDefault();
+  }
+
+  function advanceOnEnter(event) {
+    if (event.key === "Enter" && !event.repeat) advance();
   }
 
   function move(key, to) {
@@ -111,8 +115,8 @@ export function rankingEditor({ task, study, draft, onDraft, onSend, extras }) {
       task.criteria.length > 1 && steps,
       h("div", question,
         h("p.help", { id: helpId }, "Put the best at the top. ",
-          h("span.with-keys", "Drag a text, or select it and press ↑ ↓ or a number", study.ties && "; = ties it with the one above", ". Enter goes on."),
-          h("span.with-touch", "Tap the arrows, or hold a text and drag it.", study.ties && " Tap = to tie it with the one above."))),
+          h("span.with-keys", "Drag a text, or select it and press ↑ ↓ or a number", task.ties && "; = ties it with the one above", ". Enter goes on."),
+          h("span.with-touch", "Tap the arrows, or hold a text and drag it.", task.ties && " Tap = to tie it with the one above."))),
       list, spoken, nudge,
       h("div.actions", extras, h("span.spacer"), agreeLabel, send)));
   return { element, focus: () => question.focus({ preventScroll: true }) };

@@ -44,7 +44,7 @@ export function completion(ending) {
 export function resting({ status, progress, completion: ending }) {
   const saved = progress.done > 0 && `${plural(progress.done, "answer")} of yours ${progress.done === 1 ? "is" : "are"} saved. `;
   const [title, text] = {
-    waiting: ["Nothing for you just now", "Other people hold the remaining items. If one comes free, it will appear here."],
+    waiting: ["Nothing for you just now", "Other people hold the remaining items. If one comes free, it will appear here." + (ending?.code ? " You can also finish now." : "")],
     paused: ["The study is paused", "This page will go on by itself when the study does."],
     closed: ["The study is closed", "It takes no more answers. Thank you."],
     done: ["All done. Thank you!", progress.done > 0 ? "" : "The study already has all the answers it needs."],

@@ -1,0 +1,143 @@
+import csv
+import json
+
+import httpx
+from playwright.sync_api import expect
+
+from tests.browser.study_pages import (
+    AWKWARD,
+    button,
+    create_study,
+    overflow,
+    ranking_rows,
+    serious_violations,
+    shown_systems,
+    start,
+)
+
+ARTICLE = (
+    "The town will close its main bridge for six weeks. Inspectors found rust in two supports. A free ferry will run. "
+    "Shops fear a poor spring. The town says that the bridge and the ferry will both be free. Rust on the bridge was "
+    "first seen by the town's inspectors last spring. Drivers face a long detour."
+)
+
+
+def tab(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path().read_text(encoding="utf-8-sig")
+
+
+def rank_through_the_api(server, key, participant):
+    """A simulated participant who always prefers the shorter text."""
+    with httpx.Client(base_url=f"{server.url}/api/v1", timeout=60) as client:
+        token = client.post("/join", json={"study": key, "participant": participant, "consent": True}).json()["token"]
+        client.headers["Authorization"] = f"Bearer {token}"
+        task = client.get("/task").json()["task"]
+        while task:
+            order = [each["key"] for each in sorted(task["candidates"], key=lambda each: len(each["text"]))]
+            answer = {"rankings": dict.fromkeys(task["criteria"], order)}
+            task = client.put(f"/task/{task['id']}", json=answer).raise_for_status().json()["task"]
+
+
+def test_the_owner_goes_from_a_spreadsheet_to_a_report(server, page, tmp_path):
+    file = tmp_path / "bridge outputs.csv"
+    with file.open("w", newline="") as stream:
+        rows = [[f"{n:03}", f"{n} {AWKWARD} {ARTICLE}", "Shut.", f"It closes, {n}.", "ignore me"] for n in range(4)]
+        csv.writer(stream).writerows([["id", "article", "ours", "theirs", "remarks"], *rows])
+    page.goto(server.login_url)
+    tab(page, "New study")
+    page.get_by_label("Choose a file").set_input_files(file)
+    expect(page.get_by_label("Column article")).to_have_value("text")
+    expect(page.locator("td").nth(1)).to_contain_text(AWKWARD)
+    page.get_by_label("Column remarks").select_option("")
+    page.get_by_text("Add summaries by Textloop’s own systems").click()
+    page.locator("input[value=lead]").check()
+    assert serious_violations(page) == []
+    button(page, "Next").click()
+
+    page.get_by_label("Criterion 1", exact=True).fill("informativeness")
+    button(page, "+ Add criterion").click()
+    page.keyboard.type("fluency")
+    page.get_by_label("Judgments per item").fill("5")
+    assert serious_violations(page) == []
+    button(page, "Preview").click()
+    expect(page.get_by_text("3 systems: ours, theirs, lead")).to_be_visible()
+    expect(page.get_by_text("too small to reach significance")).to_be_visible()
+    expect(page.locator("li.card")).to_have_count(3)
+    button(page, "Launch").click()
+
+    key = page.get_by_label("Participants’ link").input_value().partition("key=")[2]
+    expect(page.get_by_text("This link opens on this computer only")).to_be_visible()
+    for participant in ("ana", "ben", AWKWARD):
+        rank_through_the_api(server, key, participant)
+    expect(page.get_by_role("heading", name="12 of 20 judgments")).to_be_visible()
+    expect(page.locator(".figure", has_text="fluency")).to_contain_text("1.00")
+    assert serious_violations(page) == []
+
+    tab(page, "People")
+    button(page, f"Exclude: {AWKWARD}").click()
+    button(page, f"Undo exclusion: {AWKWARD}").click()
+    button(page, "Exclude: ben").click()
+    expect(page.get_by_role("row", name="ben")).to_contain_text("excluded")
+    assert serious_violations(page) == []
+    button(page, "Details: ana").click()
+    expect(page.get_by_role("dialog")).to_contain_text("fluency: 1. ours   2. theirs   3. lead")
+    page.keyboard.press("Escape")
+
+    tab(page, "Results")
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text("Krippendorff")
+    report = json.loads(downloaded(page, page.get_by_label("Report as JSON", exact=True)))
+    assert report["criteria"]["fluency"]["systems"]["lead"]["mean_rank"] == 3
+    judgments = list(csv.DictReader(downloaded(page, page.get_by_label("Judgments as CSV")).splitlines()))
+    statuses = {(row["annotator"], row["status"]) for row in judgments}
+    assert statuses == {("ana", "counted"), ("ben", "excluded"), (AWKWARD, "counted")}
+    assert {row["item"] for row in judgments} == {"000", "001", "002", "003"}
+
+    tab(page, "Settings")
+    expect(page.get_by_text("the wording is frozen")).to_be_visible()
+    expect(page.get_by_label("Criterion 1", exact=True)).to_have_count(0)
+    page.get_by_label("Items per person").fill("2")
+    button(page, "Save changes").click()
+    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
+    assert httpx.get(f"{server.url}/api/v1/study/{key}").json()["items"] == 2
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert overflow(page)[0] == 0
+
+
+def test_an_invited_person_waits_out_a_pause_and_a_bad_file_is_refused_with_its_cause(server, cli, new_page, tmp_path):
+    study = create_study(cli, tmp_path, "ranking", ranking_rows(1), access="invitation")
+    owner, guest = new_page(), new_page()
+    owner.goto(server.login_url)
+    tab(owner, study["name"])
+    tab(owner, "Make their links")
+    button(owner, "Invite people").click()
+    owner.get_by_label("Their names or codes").fill("ana\nben")
+    button(owner, "Make links").click()
+    link = owner.get_by_label("Link for ben").input_value()
+    sheet = csv.DictReader(downloaded(owner, button(owner, "Download as CSV")).splitlines())
+    assert {row["participant"]: row["url"] for row in sheet}["ben"] == link
+    button(owner, "Done").click()
+    button(owner, "Pause").click()
+    expect(button(owner, "Resume")).to_be_visible()
+
+    start(guest, link)
+    expect(guest.get_by_role("heading", name="The study is paused")).to_be_visible()
+    button(owner, "Resume").click()
+
+    tab(owner, "Settings")
+    more = tmp_path / "more.jsonl"
+    more.write_text(json.dumps(ranking_rows(2)[1]) + "\n{broken\n")
+    owner.get_by_label("Choose a file").set_input_files(more)
+    button(owner, "Add these items").click()
+    expect(owner.get_by_role("dialog")).to_contain_text("more.jsonl, row 2")
+    button(owner, "Cancel").click()
+    more.write_text(json.dumps(ranking_rows(2)[1]))
+    owner.get_by_label("Choose a file").set_input_files(more)
+    button(owner, "Add these items").click()
+    expect(owner.get_by_text("Added 1 item.")).to_be_visible()
+    assert len(shown_systems(guest)) == 4
