@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from db.errors import DatabaseLost, UnusableDatabase
 
@@ -27,19 +27,31 @@ class Database:
         self._inode = self.file.stat().st_ino if self.file else None
         # SQLite's own wait for the write lock polls with growing sleeps; a mutex wakes at once.
         self._writer = threading.Lock() if on_sqlite else nullcontext()
+        self._local = threading.local()
 
     def __str__(self) -> str:
         return str(self.file or self.engine.url.render_as_string(hide_password=True))
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """One transaction. SQLite admits one writer; on PostgreSQL, lock the study's row first."""
+        """One transaction. SQLite admits one writer; on PostgreSQL, lock the study's row first.
+
+        Inside another `write()` of the same thread it is a savepoint, which is committed with that one.
+        """
+        if outer := getattr(self._local, "connection", None):
+            with _savepoint(outer):
+                yield outer
+            return
         with self._writer:
             self._check_file()
             with self.engine.begin() as connection:
                 if self.file:
                     connection.exec_driver_sql("BEGIN IMMEDIATE")
-                yield connection
+                self._local.connection = connection
+                try:
+                    yield connection
+                finally:
+                    self._local.connection = None
             self._check_file()
 
     @contextmanager
@@ -92,6 +104,21 @@ def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
 def sqlite_url(file: Path) -> URL:
     """The URL of a SQLite file, whatever characters its path has."""
     return URL.create("sqlite", database=str(file))
+
+
+@contextmanager
+def _savepoint(connection: Connection) -> Iterator[None]:
+    # SQLAlchemy's own savepoints have a new name each time, so each is compiled anew.
+    connection.exec_driver_sql("SAVEPOINT part")
+    try:
+        yield
+    except SQLAlchemyError:
+        raise  # The engine may have rolled back the whole transaction already.
+    except Exception:
+        connection.exec_driver_sql("ROLLBACK TO part")
+        connection.exec_driver_sql("RELEASE part")
+        raise
+    connection.exec_driver_sql("RELEASE part")
 
 
 def _address(url: str | URL) -> URL:

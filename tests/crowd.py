@@ -90,7 +90,8 @@ class Crowd:
     def assert_slots_add_up(self):
         with self.database.read() as connection:
             study = find_study(connection, self.name)
-            held = "SELECT count(*) FROM assignments WHERE item_id = items.id AND (status = 'counted' OR lease_until IS NOT NULL)"
+            holding = "status = 'counted' OR lease_until IS NOT NULL"
+            held = f"SELECT count(*) FROM assignments WHERE item_id = items.id AND ({holding})"
             query = text(f"SELECT DISTINCT free + ({held}) FROM items WHERE role = 'item' AND study_id = {study.id}")
             assert connection.execute(query).scalars().all() == [load_config(study.config).per_item]
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from backend.corrections.matching import matches
@@ -33,8 +34,9 @@ class Answer:
         return to_json({name: value for name, value in vars(self).items() if value is not None})
 
     @staticmethod
+    @lru_cache(maxsize=1024)
     def load(stored: str) -> "Answer":
-        """The answer in its stored form."""
+        """The answer in its stored form. Rankings recur, so they are cached."""
         return Answer(**json.loads(stored))
 
     def correction_of(self, text: str) -> str | None:

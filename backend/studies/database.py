@@ -16,6 +16,7 @@ from backend.studies.texts import is_name
 from db import copies, restore, schema, site, studies
 from db.database import Database as Database
 from db.errors import UnusableDatabase
+from db.group_commit import WriteQueue as WriteQueue
 from db.opening import open_current
 from db.records import Study
 from models.errors import InputError

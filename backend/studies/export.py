@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from backend.studies.answers import Answer, ranks_by_place
@@ -16,6 +17,7 @@ from db.records import Judgment, Status
 
 VERSION = 1
 Fields = dict[str, Any]
+Placing = tuple[str, str, int, int]
 
 _COMMON = ("judgment", "item", "annotator", "submitted_at", "seconds", "status", "flags")
 _OF_KIND = {
@@ -49,16 +51,22 @@ def status_of(judgment: Judgment) -> str:
     return Status.EXCLUDED.value if judgment.excluded and judgment.status == Status.EXTRA else judgment.status
 
 
-def placings(judgment: Judgment, answer: Answer) -> Iterator[tuple[str, str, int, int]]:
+def placings(judgment: Judgment) -> Sequence[Placing]:
     """Criterion, system, rank and shown place (both from 1) of a ranking, best first."""
-    shown, systems = json.loads(judgment.shown), json.loads(judgment.systems)
-    for criterion, ranking in (answer.rankings or {}).items():
+    return _placings(judgment.answer, judgment.shown, judgment.systems)
+
+
+# A large study has the same few orders again and again.
+@lru_cache(maxsize=4096)
+def _placings(answer: str, stored_shown: str, stored_systems: str) -> Sequence[Placing]:
+    shown, systems, found = json.loads(stored_shown), json.loads(stored_systems), []
+    for criterion, ranking in (Answer.load(answer).rankings or {}).items():
         authors = [(rank, place, systems[shown[place]]) for place, rank in ranks_by_place(ranking).items()]
         for rank, place, names in authors:
             # Systems that wrote one text share its rank, and each of them counts as ahead of those below.
             ahead = sum(len(others) for better, _, others in authors if better < rank)
-            for system in names:
-                yield criterion, system, ahead + 1, place + 1
+            found += [(criterion, system, ahead + 1, place + 1) for system in names]
+    return found
 
 
 def rows_of(judgment: Judgment, standings: Mapping[str, Standing], status: str | None = None) -> Iterator[Fields]:
@@ -78,7 +86,7 @@ def rows_of(judgment: Judgment, standings: Mapping[str, Standing], status: str |
     if answer.skip is not None:
         yield common | {"skip": answer.skip}
     elif answer.rankings is not None:
-        for criterion, system, rank, shown in placings(judgment, answer):
+        for criterion, system, rank, shown in placings(judgment):
             yield common | {"criterion": criterion, "system": system, "rank": rank, "shown": shown}
     else:
         content = Content.load(judgment.content)

@@ -9,7 +9,6 @@ from backend.corrections.quality import assess_workers
 from backend.reports.correction import CorrectionReport, correction_report
 from backend.reports.ranking import RankingReport, RankRow, ranking_report
 from backend.reports.setup import StudySetup
-from backend.studies.answers import Answer
 from backend.studies.config import load_config
 from backend.studies.database import Database, find_study
 from backend.studies.export import placings, status_of
@@ -36,7 +35,7 @@ def rank_rows(connection: Connection, study: Study, statuses: Collection[Status]
     """The very rows of the export, so that `analyze` on an export gives the same report."""
     for each in judgments.stream(connection, study, statuses, with_content=False):
         seconds, status = round(each.seconds, 3), status_of(each)
-        for criterion, system, rank, shown in placings(each, Answer.load(each.answer)):
+        for criterion, system, rank, shown in placings(each):
             yield RankRow(each.item, each.annotator, system, rank, criterion, each.key, shown, seconds, status)
 
 

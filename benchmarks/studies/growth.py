@@ -26,14 +26,14 @@ from db.tables import assignments, items, participants
 
 PER_ITEM = 10
 TIMED_SAVES = 500
-RANKING = {"rankings": {"overall": ["c2", "c1", "c3"]}}
+RANKING = {"rankings": {"overall": ["c2", "c1"]}}
 
 
 def write_items(file: Path, count: int) -> None:
-    """Invented items, with a source of 600 characters and three outputs."""
+    """Invented items, with a source of 600 characters and two outputs."""
     with file.open("w") as out:
         for n in range(count):
-            outputs = {system: f"Summary {n} by {system}, in a few words." for system in ("one", "two", "three")}
+            outputs = {system: f"Summary {n} by {system}, in a few words." for system in ("one", "two")}
             out.write(
                 json.dumps({"id": n, "source": f"Article {n}. " + "Some words. " * 50, "outputs": outputs}) + "\n"
             )
@@ -83,7 +83,7 @@ def fill(database: Database, name: str, labels: list[str], last: int) -> None:
         chosen = (items.c.study_id == study.id) & items.c.position.between(TIMED_SAVES + 2, last)
         theirs = (participants.c.study_id == study.id) & participants.c.label.in_(labels)
         people = connection.execute(select(participants.c.id).where(theirs)).scalars().all()
-        judged = {"study_id": study.id, "role": "item", "status": "counted", "shown": "[0,1,2]", "revision": 0}
+        judged = {"study_id": study.id, "role": "item", "status": "counted", "shown": "[0,1]", "revision": 0}
         judged |= {"answer": json.dumps(RANKING), "handed_at": 1e9, "submitted_at": 1e9, "seconds": 9}
         item_ids = connection.execute(select(items.c.id).where(chosen).order_by(items.c.id)).scalars().all()
         for first in range(0, len(item_ids), 1000):

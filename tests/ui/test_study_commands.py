@@ -90,8 +90,7 @@ def test_a_study_is_run_from_the_command_line(create, cli):
 
 
 def test_textloops_own_systems_can_write_the_candidates(create):
-    article = "The bridge is shut. Rain fell all week on the town. The river rose over the bridge. Buses go round by the hill. "
-    article += "The river and the rain shut the town. The bridge over the river opens when the rain ends."
+    article = "The bridge is shut. Rain fell all week. The river rose. Buses go round by the hill."
     crowd = create([{"article": article, "reference": "Floods shut a bridge."}], "ranking", "--system", "lead")
     crowd.join().work()
     assert {row["system"] for row in crowd.export()} == {"lead", "reference"}

@@ -3,59 +3,64 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from backend.errors import Unauthorized
 from backend.studies import joining, participation
-from backend.studies.database import Database
+from backend.studies.database import Database, WriteQueue
+from backend.studies.views import Json
 from models.errors import InputError
 
-# The API has threads of its own, which a busy demo or a long export cannot use up.
-THREADS = 8
+THREADS = 4
 PROLIFIC_FIELDS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
 
 
 def router(database: Database) -> APIRouter:
     """The routes under /api/v1 that participants call."""
     routes = APIRouter(prefix="/api/v1")
-    threads = ThreadPoolExecutor(THREADS, thread_name_prefix="participants")
-
-    async def reply(function: Callable[..., object], *arguments: object) -> Response:
-        result = await asyncio.get_running_loop().run_in_executor(threads, function, database, *arguments)
-        return Response(json.dumps(result), media_type="application/json")
+    # The API has threads of its own, which a busy demo or a long export cannot use up.
+    grouped, alone = WriteQueue(database), ThreadPoolExecutor(THREADS, thread_name_prefix="participants")
 
     @routes.put("/task/{task_id}")
     async def answer_task(request: Request) -> Response:
         token, key = _token(request), request.path_params["task_id"]
-        return await reply(participation.answer_task, token, key, await _body(request), time.time())
+        return await _reply(
+            grouped.submit(partial(participation.answer_task, database, token, key, await _body(request), time.time()))
+        )
 
     @routes.get("/task")
     async def get_task(request: Request) -> Response:
-        return await reply(participation.get_task, _token(request), time.time())
+        return await _reply(grouped.submit(partial(participation.get_task, database, _token(request), time.time())))
 
     @routes.get("/study/{key}")
     async def introduce(key: str) -> Response:
-        return await reply(joining.introduce, key)
+        return await _reply(alone.submit(joining.introduce, database, key))
 
     @routes.post("/join")
     async def join(request: Request) -> Response:
-        return await reply(joining.join, _arrival(request, await _body(request)), time.time())
+        return await _reply(
+            grouped.submit(partial(joining.join, database, _arrival(request, await _body(request)), time.time()))
+        )
 
     @routes.get("/history")
     async def history(request: Request, limit: int | None = None) -> Response:
         if limit is not None and not 0 < limit < 2**31:
             raise InputError('"limit" must be a whole number, 1 or more.')
-        return await reply(participation.history, _token(request), limit)
+        return await _reply(alone.submit(participation.history, database, _token(request), limit))
 
     @routes.delete("/me")
     async def withdraw(request: Request) -> Response:
-        return await reply(participation.withdraw, _token(request))
+        return await _reply(alone.submit(participation.withdraw, database, _token(request)))
 
     return routes
+
+
+async def _reply(result: Future[Json]) -> Response:
+    return Response(json.dumps(await asyncio.wrap_future(result)), media_type="application/json")
 
 
 def _bearer(request: Request) -> str | None:

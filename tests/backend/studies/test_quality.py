@@ -128,7 +128,8 @@ def test_the_worker_sheet_joins_a_prolific_export_and_keeps_those_missing_from_e
     crowd = Crowd(database, 2, "correction", access="prolific", completion={"code": "C0DE"})
     for pid in ("paid", "typo", "unlisted"):
         crowd.join(params={"PROLIFIC_PID": pid}).work(seconds=10)
-    export = b"Submission id,Participant id,Status,Completion code\n1,paid,APPROVED,C0DE\n2,typo,APPROVED,CODE\n3,gone,RETURNED,\n"
+    export = b"Submission id,Participant id,Status,Completion code\n"
+    export += b"1,paid,APPROVED,C0DE\n2,typo,APPROVED,CODE\n3,gone,RETURNED,\n"
     rows = worker_rows(database, "study", Source.of_bytes(export, "prolific.csv")).rows
     assert [(r["participant"], r["items"], r.get("seconds"), r["completion"], r.get("code_matches")) for r in rows] == [
         ("paid", 2, 20, "completed", True),

@@ -1,0 +1,75 @@
+"""Many small writes under one commit.
+
+SQLite has one writer, and each commit waits for the disk. Running the writes that queued up during
+one commit together under the next pays that wait once for all of them. A lone write is not delayed.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from db.database import Database
+
+T = TypeVar("T")
+
+LARGEST_GROUP = 32
+POSTGRES_THREADS = 8
+
+_Job = tuple[Callable[[], Any], Future[Any]]
+
+
+class WriteQueue:
+    """Runs functions that call `database.write()`. A future is resolved only once its write is committed."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: SimpleQueue[_Job] = SimpleQueue()
+        self._threads = ThreadPoolExecutor(1 if database.file else POSTGRES_THREADS, thread_name_prefix="writer")
+
+    def submit(self, work: Callable[[], T]) -> Future[T]:
+        """Queue a function."""
+        if self._database.file is None:
+            # A group could lock two studies, and deadlock with another replica's.
+            return self._threads.submit(work)
+        future: Future[T] = Future()
+        self._waiting.put((work, future))
+        self._threads.submit(self._commit_group)
+        return future
+
+    def _commit_group(self) -> None:
+        group = self._take_waiting()
+        if not group:
+            return
+        try:
+            with self._database.write():
+                outcomes = [_attempt(work) for work, _ in group]
+        except Exception as error:
+            outcomes = [(None, error)] * len(group)
+        for (_, future), (result, failure) in zip(group, outcomes, strict=True):
+            if failure is None:
+                future.set_result(result)
+            else:
+                future.set_exception(failure)
+
+    def _take_waiting(self) -> list[_Job]:
+        group: list[_Job] = []
+        with suppress(Empty):
+            while len(group) < LARGEST_GROUP:
+                work, future = self._waiting.get_nowait()
+                if future.set_running_or_notify_cancel():
+                    group.append((work, future))
+        return group
+
+
+def _attempt(work: Callable[[], Any]) -> tuple[Any, Exception | None]:
+    """A refusal undoes its own write only. After a database's error, the whole group is in doubt."""
+    try:
+        return work(), None
+    except SQLAlchemyError:
+        raise
+    except Exception as error:
+        return None, error
