@@ -27,11 +27,20 @@ _OWN, _DELTA, _SCALE = "own/", "delta/", "scale/"
 
 
 def save_model(
-    folder: Path, task: str, config: Mapping[str, Any], tensors: Tensors, deltas: Tensors | None = None
+    folder: Path,
+    task: str,
+    config: Mapping[str, Any],
+    tensors: Tensors,
+    deltas: Tensors | None = None,
+    delta_bits: int = 4,
 ) -> None:
-    """Write a model folder. Each file appears whole or not at all."""
+    """Write a model folder. Each file appears whole or not at all.
+
+    Give `delta_bits` 8 for a model that went on from a saved one: it started on the 4-bit grid, and rounding to that
+    grid again would undo a gentle fine-tuning.
+    """
     stored: dict[str, NDArray[Any]] = {}
-    for prefix, group, bits in ((_OWN, tensors, 8), (_DELTA, deltas or {}, 4)):
+    for prefix, group, bits in ((_OWN, tensors, 8), (_DELTA, deltas or {}, delta_bits)):
         for name, array in group.items():
             stored |= _pack(prefix + name, np.asarray(array, order="C"), bits)
     header = {"format": FORMAT_VERSION, "task": task, "config": config}
