@@ -36,6 +36,10 @@ class Summarized:
     source: str
     outputs: Mapping[str, str]
 
+    def __hash__(self) -> int:
+        # Gradio hashes a state's value to learn whether it changed.
+        return hash((self.source, *self.outputs.items()))
+
 
 def correction_feedback(demo: Demo) -> gr.State:
     """Controls for correcting the last text that was classified, or its label."""

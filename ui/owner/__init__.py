@@ -7,6 +7,7 @@ from ui.widgets import widget
 
 def build() -> gr.Blocks:
     """The page. It holds no data and no handler: all it shows comes from guarded routes."""
-    with gr.Blocks(title="Textloop", fill_width=True) as page:
+    page = gr.Blocks(title="Textloop", fill_width=True)
+    with page:
         widget("owner/main", page="owner")
     return page

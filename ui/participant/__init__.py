@@ -7,6 +7,7 @@ from ui.widgets import widget
 
 def build() -> gr.Blocks:
     """The page. It has no Gradio handler, so no answer ever waits in a queue behind a model."""
-    with gr.Blocks(title="Textloop", fill_width=True) as page:
+    page = gr.Blocks(title="Textloop", fill_width=True)
+    with page:
         widget("participant/main", page="study")
     return page

@@ -2,6 +2,8 @@
 
 import { fill, h } from "../pages/dom.js";
 
+const LONGEST_REST_MS = 10_000;
+
 /** Show a refusal at the foot of the window, or in the open dialog; with no error, clear it. */
 export function complain(error) {
   const box = document.querySelector("#tl dialog[open]");
@@ -54,7 +56,7 @@ export async function live(signal, load, draw, milliseconds = 3000) {
       if (focused) document.querySelector(`#tl [data-keep="${CSS.escape(focused)}"]`)?.focus();
     } finally {
       // A study so large that its figures are slow to work out is asked less often.
-      if (!signal.aborted && turn === latest) timer = setTimeout(tick, Math.max(milliseconds, 10 * (performance.now() - began)));
+      if (!signal.aborted && turn === latest) timer = setTimeout(tick, milliseconds + Math.min(performance.now() - began, LONGEST_REST_MS));
     }
   }
   async function tick() {
