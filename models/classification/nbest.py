@@ -1,4 +1,4 @@
-"""Combining a recogniser's n best hypotheses (Li and others, 2020)."""
+"""Combining a recogniser's n best hypotheses; "the paper" here is one on n-best hypotheses for intent classification."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -24,7 +24,7 @@ from models.classification.stored import TASK, Settings, read_settings
 from models.encoder.base import base_tokenizer
 from models.encoder.trainable import TrainableEncoder
 from models.errors import InputError
-from models.folder import Tensors, read_deltas, read_tensors, save_model
+from models.folder import read_deltas, read_tensors, save_model
 from models.hardware import device
 from models.progress import Progress, silent
 from models.training import Checkpoint, Schedule, fingerprint, fit, length_batches, to_arrays
@@ -229,12 +229,10 @@ def _label_loss(network: Network, logits: Tensor, rows: Sequence[Example], weigh
     return functional.cross_entropy(logits.masked_fill(unjudged, -1e4), gold, weights, reduction="none").mean()
 
 
-def save_network(network: Network, folder: Path, hashing: Tensors | None = None) -> None:
+def save_network(network: Network, folder: Path, delta_bits: int = 4) -> None:
     """Write an uncalibrated model folder."""
     settings = Settings(network.labels, network.encoder.base, network.head.shape)
-    save_model(
-        folder, TASK, settings.to_config(), {**to_arrays(network.head), **(hashing or {})}, network.encoder.deltas()
-    )
+    save_model(folder, TASK, settings.to_config(), to_arrays(network.head), network.encoder.deltas())
 
 
 def load_network(folder: Path, top_layers: int | None = None) -> Network:

@@ -24,8 +24,6 @@ class Settings:
     offsets: tuple[float, ...] = ()
     lexicon: tuple[str, ...] = ()
     """The words that unknown spellings are mended to, commonest first; empty for no mending."""
-    hashing_share: float = 0.0
-    """The weight of a semantic hashing classifier's logits beside the network's."""
 
     def to_config(self) -> dict[str, Any]:
         """The form that `save_model` takes."""
@@ -45,7 +43,6 @@ def read_settings(folder: Path) -> Settings:
             temperature=float(config["temperature"]),
             offsets=tuple(config["offsets"]),
             lexicon=tuple(config["lexicon"].split()),
-            hashing_share=float(config.get("hashing_share", 0)),
         )
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{folder}: the classifier's settings are damaged ({error!r}).") from None

@@ -10,11 +10,13 @@ from models.classification.linear import fit_calibration, fit_hashing
 from models.classification.spelling import build_lexicon
 from models.classification.stored import TASK, Settings, read_settings, write_settings
 from models.classification.trained import TrainedClassifier
-from models.folder import read_tensors, save_model
+from models.folder import save_model
 from models.progress import Progress
 
 PAIRS = 2000
 NOISY_SHARE = 0.5
+DELTA_BITS = 8
+"""Four bits would round away a gentle change to a model that was itself stored in four."""
 
 
 def train_hashing(examples: Sequence[Example], out: Path) -> None:
@@ -42,14 +44,14 @@ def train_network(
     stages.probe(network, rows, seed)
     if design == "plain":
         stages.fine_tune(network, rows, replace(tuning, epochs=2 * tuning.epochs), progress, out / "checkpoint.pt")
-        stages.save_network(network, out)
+        stages.save_network(network, out, DELTA_BITS)
         return
     stages.fine_tune(network, rows, tuning, progress, out / "checkpoint.pt")
     network.add_denoising(residual=design != "debert-published")
     stages.fit_denoiser(network, stages.noisy_pairs(examples, PAIRS, seed), min(200 + len(rows), 1000), seed, progress)
     tuning = replace(tuning, noisy_share=_noisy_share(examples))
     stages.fine_tune(network, rows, tuning, progress, out / "checkpoint-2.pt")
-    stages.save_network(network, out)
+    stages.save_network(network, out, DELTA_BITS)
     write_settings(
         out, replace(read_settings(out), lexicon=build_lexicon(clean(row.corrected or row.text) for row in examples))
     )
@@ -69,9 +71,7 @@ def train_further(examples: Sequence[Example], out: Path, *, start: Path, seed: 
     network = stages.load_network(start)
     tuning = stages.Tuning(min(_epochs(rows), 3), 2e-5, _batch_size(rows), seed, head_rate=1e-4)
     stages.fine_tune(network, rows, tuning, progress, out / "checkpoint.pt")
-    stages.save_network(
-        network, out, {name: w for name, w in read_tensors(start).items() if name.startswith("hashing.")}
-    )
+    stages.save_network(network, out, DELTA_BITS)
     new_words = build_lexicon(clean(row.corrected or row.text) for row in examples) if settings.lexicon else ()
     write_settings(out, replace(settings, lexicon=tuple(dict.fromkeys(settings.lexicon + new_words))))
 

@@ -51,10 +51,7 @@ class TrainedClassifier:
         texts = [self.read(text) for text in texts]
         if not self.settings.base:
             return hashed_logits(self._tensors, texts)
-        logits = self.head.logits(self.embed(texts))
-        if share := self.settings.hashing_share:
-            logits = (1 - share) * logits + share * hashed_logits(self._tensors, texts)
-        return logits
+        return self.head.logits(self.embed(texts))
 
     def _is_one_token(self, word: str) -> bool:
         return len(self._encoder.tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
