@@ -59,7 +59,7 @@ class ServedModels:
 
     def run(self, task: str, name: str, function: Callable[..., T], *args: Any) -> T:
         """The result of the module-level `function(system, *args)`."""
-        result = self.process.call(_with_system, task, self._spec(task, name), function, *args)
+        result: T = self.process.call(_with_system, task, self._spec(task, name), function, *args)
         self._used.add((task, name))
         return result
 

@@ -45,8 +45,8 @@ class TrainableEncoder(nn.Module):
     @property
     def layers(self) -> list[nn.Module]:
         """The transformer layers, lowest first."""
-        stacks = [module for module in self.model.modules() if isinstance(module, nn.ModuleList)]
-        return list(max(stacks, key=len))
+        stacks = [list(module) for module in self.model.modules() if isinstance(module, nn.ModuleList)]
+        return max(stacks, key=len)
 
     def batch(self, texts: Sequence[str] | Sequence[tuple[str, str]], max_tokens: int = 512) -> dict[str, Tensor]:
         """Padded inputs for `forward`. Training reads at most `max_tokens` of each text."""

@@ -17,7 +17,8 @@ UPLOAD_SECONDS = 3600
 def build(services: Services) -> gr.Blocks:
     """The demo. Visitors' uploads are deleted after an hour."""
     demo = Demo(services)
-    with gr.Blocks(title="Textloop", fill_width=True, delete_cache=(UPLOAD_SECONDS // 6, UPLOAD_SECONDS)) as page:
+    page = gr.Blocks(title="Textloop", fill_width=True, delete_cache=(UPLOAD_SECONDS // 6, UPLOAD_SECONDS))
+    with page:
         gr.HTML(MASTHEAD, apply_default_css=False, js_on_load=None)
         for label, tab in TABS.items():
             with gr.Tab(label, id=tab.TASK):
