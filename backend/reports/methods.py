@@ -72,6 +72,8 @@ def ranking_warnings(rows: Tally, criteria: Mapping[str, CriterionResult]) -> tu
             f"Rows with the status {listed(rows.unknown_statuses[:5])} were counted. "
             'To leave a row out, give it the status "excluded".'
         )
+    for column, first, second in rows.lookalikes:
+        general.append(f"The {column} names {first!r} and {second!r} look alike, and were counted as two.")
     found = {name: list(_cautions(result)) for name, result in criteria.items() if rows.counts.judgments}
     for name, cautions in found.items():
         for caution in cautions:

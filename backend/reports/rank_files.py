@@ -2,12 +2,12 @@
 
 import math
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from backend.files.rows import Column, Row, read_rows
 from backend.files.source import Source
 from backend.reports.ranking import RankingReport, ranking_report
-from backend.reports.tally import COUNTED, DEFAULT_CRITERION, SET_ASIDE, RankedTwice, RankRow
+from backend.reports.tally import COUNTED, DEFAULT_CRITERION, SET_ASIDE, RankedTwice, RankRow, plain_name
 from models.errors import InputError
 from models.progress import Progress, silent
 
@@ -31,18 +31,35 @@ _PROGRESS_ROWS = 50_000
 def analyze_file(source: Source, progress: Progress = silent) -> RankingReport:
     """The report on a file with a row for each system in each ranking."""
     numbers = array("q")
+    first_rows: dict[str, int] = {}
 
     def rows() -> Iterator[RankRow]:
         for row in read_rows(source, COLUMNS):
             numbers.append(row.number)
             if row.index % _PROGRESS_ROWS == 0:
                 progress("Rows", row.index, 0)
-            yield _rank_row(row)
+            ranked = _rank_row(row)
+            first_rows.setdefault(ranked.system, row.number)
+            yield ranked
 
     try:
-        return ranking_report(rows())
+        report = ranking_report(rows())
     except RankedTwice as error:
         raise InputError(f"{source.name}, row {numbers[error.index]}: {error}") from None
+    _refuse_misspelled_systems(source, report, first_rows)
+    return report
+
+
+def _refuse_misspelled_systems(source: Source, report: RankingReport, first_rows: Mapping[str, int]) -> None:
+    """Names that look alike are two systems only if somebody ranked one against the other."""
+    for result in report.criteria.values():
+        for pair in result.pairs:
+            if pair.difference is None and plain_name(pair.a) == plain_name(pair.b):
+                rare, usual = sorted((pair.a, pair.b), key=lambda name: result.systems[name].judgments)
+                raise InputError(
+                    f"{source.name}, row {first_rows[rare]}: the system {rare!r} looks like {usual!r}. "
+                    "Spell them alike, or give them clearly different names."
+                )
 
 
 def _rank_row(row: Row) -> RankRow:

@@ -1,8 +1,9 @@
 """Gather rank rows, in one pass and in compact columns, into the rankings of each criterion."""
 
+import unicodedata
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -70,6 +71,7 @@ class Tally:
     criteria: Mapping[str, Rankings | None]
     counts: Counts
     unknown_statuses: tuple[str, ...]
+    lookalikes: tuple[tuple[str, str, str], ...]  # a column, and two of its names that may be one
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,23 @@ def tally(rows: Iterable[RankRow]) -> Tally:
         chosen = np.flatnonzero(used & (codes["criterion"] == code))
         criteria[criterion] = _rankings(columns, ranking, chosen) if len(chosen) else None
     counts = _counts(columns, answer, used, unranked=int((counted & ~ranked).sum()), lone=int((ranked & ~used).sum()))
-    return Tally(criteria, counts, tuple(name for name in names["status"] if name not in (COUNTED, *SET_ASIDE)))
+    unknown = tuple(name for name in names["status"] if name not in (COUNTED, *SET_ASIDE))
+    return Tally(criteria, counts, unknown, tuple(_lookalikes(names)))
+
+
+def plain_name(name: str) -> str:
+    """A name without the differences that a slip of the hand makes: case, width, outer spaces and a final stop."""
+    return unicodedata.normalize("NFKC", name).casefold().strip().rstrip(".")
+
+
+def _lookalikes(names: Mapping[str, list[str]]) -> Iterator[tuple[str, str, str]]:
+    """The first such pair in each column. They are not merged: ids that differ only in case do exist."""
+    for column in ("system", "criterion", "annotator", "item"):
+        spellings: dict[str, str] = {}
+        for name in names[column]:
+            if (first := spellings.setdefault(plain_name(name), name)) != name:
+                yield column, first, name
+                break
 
 
 def _columns(rows: Iterable[RankRow]) -> _Columns:

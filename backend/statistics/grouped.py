@@ -40,7 +40,7 @@ class GroupedMean:
 
         statistic = np.abs(self.mean) / np.maximum(self.error, 1e-12)
         # As far as a group's verdict is fixed, the group is one coin toss, however small the standard error.
-        return np.maximum(2 * stdtr(self.degrees, -statistic), self.likeness * smallest_p(self.groups))
+        return np.asarray(np.maximum(2 * stdtr(self.degrees, -statistic), self.likeness * smallest_p(self.groups)))
 
     def interval(self, lowest: float = -np.inf, highest: float = np.inf, series: int = 0) -> Interval:
         """The 95% interval of one series, kept within what is possible."""

@@ -1,5 +1,6 @@
 """`textloop analyze`: a study's report, from rankings collected elsewhere."""
 
+import sys
 from typing import Annotated, Literal
 
 import typer
@@ -22,7 +23,11 @@ def analyze(file: File, report_format: ReportFormatOption = "text") -> None:
     # NumPy would slow down every other command's start.
     from backend.reports.formats import render
     from backend.reports.rank_files import analyze_file
+    from backend.reports.wording import printable
 
     with progress_bar() as progress:
         report = analyze_file(Source.of(file), progress)
+    if report_format != "text":  # The other formats go to a file or a program, where a warning is easily missed.
+        for warning in report.warnings:
+            print(f"Warning: {printable(warning)}", file=sys.stderr)
     print(render(report, report_format), end="")

@@ -81,6 +81,13 @@ def test_rows_that_compare_nothing_are_left_out_and_told_of(analyze):
     assert "single system: 1 judgment" in report["warnings"][1]
 
 
+def test_names_that_look_alike_but_may_differ_are_kept_apart_with_a_warning(analyze):
+    outcome = analyze(f"{HEADER}\n1,ann,a,1\n1,ann,A,2\n1,Ann,a,2\n1,Ann,A,1\n")
+    assert outcome.json["counts"]["annotators"] == 2
+    assert "The system names 'A' and 'a' look alike" in outcome.err
+    assert "The annotator names 'Ann' and 'ann' look alike" in outcome.err
+
+
 def test_an_exports_uncounted_rows_stay_out_and_enter_the_methods(analyze):
     statuses = ["counted", "done", "extra", "excluded", "check", "repeat"]
     rows = "".join(f"1,{status},a,1,{status}\n1,{status},b,2,{status}\n" for status in statuses)
@@ -99,10 +106,11 @@ def test_an_exports_uncounted_rows_stay_out_and_enter_the_methods(analyze):
         (f"{HEADER}\n1,ann,a,1\n1,,b,2\n", 'row 3: "annotator" is empty'),
         (f"{HEADER}\n{TWO_ITEMS}1,ann,a,2\n", "row 6: 'ann' ranks 'a' twice"),
         (f"{HEADER},shown\n1,ann,a,1,5000\n", 'row 2: "shown" must be a position'),
+        (f"{HEADER}\n{TWO_ITEMS}3,ann,A.,1\n3,ann,b,2\n", "row 6: the system 'A.' looks like 'a'"),
         ("item,annotator,system\n1,ann,a\n", '"rank"'),
         (f"{HEADER}\n" + "".join(f"1,ann,s{n},{n}\n" for n in range(201)), "at most 200"),
     ],
-    ids=["word", "negative", "empty", "twice", "position", "column", "systems"],
+    ids=["word", "negative", "empty", "twice", "position", "misspelled", "column", "systems"],
 )
 def test_bad_input_is_refused_in_one_line(analyze, text, cause):
     outcome = analyze(text)
