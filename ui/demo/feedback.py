@@ -4,15 +4,15 @@ Each function draws its controls and returns a state. A tab adds that state to t
 shows a result, and gives it a `Classified` or a `Summarized`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import gradio as gr
 
+from backend.errors import EXPLAINED
 from backend.studies.feedback import leave_feedback
-from models.errors import InputError
-from ui.demo.context import Demo, shown_errors
+from ui.demo.context import Demo
 
 NOTICE = "Nothing is stored until you click. Then the text and your answer go to this site’s owner."
 THANKS = "Thank you. The owner will see it."
@@ -61,17 +61,15 @@ def correction_feedback(demo: Demo) -> gr.State:
             send: gr.update(interactive=True),
         }
 
-    @shown_errors()
     def store(result: Classified | None, text: str | None, chosen: str | None) -> dict[Any, Any]:
         if result is None:
-            raise InputError("Classify a text first.")
+            return {status: "Classify a text first."}
         content = {"text": result.text, "label": chosen, "predicted": result.label, "system": result.system}
         if text and text.strip() not in ("", result.text.strip()):
             content["corrected"] = text
         elif chosen == result.label:
-            raise InputError("Change the text or the label first.")
-        leave_feedback(demo.services.database, "correction", content)
-        return {status: THANKS, send: gr.update(interactive=False)}
+            return {status: "**Change the text or the label first.**"}
+        return _sent(demo, "correction", content, status, [send])
 
     shown.change(offer, shown, [box, corrected, label, status, send], **_QUIET)
     send.click(store, [shown, corrected, label], [status, send], **_QUIET)
@@ -106,13 +104,11 @@ def preference_feedback(demo: Demo) -> gr.State:
         }
 
     def chooser(place: int) -> Any:
-        @shown_errors()
         def prefer(two: Summarized | None) -> dict[Any, Any]:
             if two is None or len(two.outputs) < 2:
-                raise InputError("Summarize one document with two systems first.")
+                return {status: "Summarize one document with two systems first."}
             content = {"source": two.source, "outputs": dict(two.outputs), "better": list(two.outputs)[place]}
-            leave_feedback(demo.services.database, "preference", content)
-            return {status: THANKS, **{button: gr.update(interactive=False) for button in buttons}}
+            return _sent(demo, "preference", content, status, buttons)
 
         return prefer
 
@@ -130,3 +126,14 @@ def latest_two(earlier: Summarized | None, result: Summarized) -> Summarized:
     )
     system_by_text = {text: system for system, text in outputs.items() if text.strip()}
     return Summarized(result.source, {system: text for text, system in list(system_by_text.items())[-2:]})
+
+
+def _sent(
+    demo: Demo, kind: str, content: Mapping[str, Any], status: gr.Markdown, buttons: Sequence[gr.Button]
+) -> dict[Any, Any]:
+    """Store the feedback, and say on the status line how that went: outside its queue, Gradio shows no error's words."""
+    try:
+        leave_feedback(demo.services.database, kind, content)
+    except EXPLAINED as error:
+        return {status: f"**{error}**"}
+    return {status: THANKS, **{button: gr.update(interactive=False) for button in buttons}}

@@ -1,0 +1,95 @@
+"""The whole loop, on real models: tweets in, three workers, review, export, training, and the new model in the demo."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.study_pages import button, correct, original, serious_violations, start
+
+# Invented, with labels that no bundled model knows, so that only a newly trained one can give them.
+DISHES = ("pizza", "soup", "pasta", "curry", "salad", "cake")
+SKIES = ("rain", "snow", "fog", "wind", "hail", "thunder")
+TWEETS = {
+    **{f"eatin {dish} 4 dinner 2nite": (f"Eating {dish} for dinner tonight.", "food") for dish in DISHES},
+    **{f"forcast sez heavy {sky} tmrw": (f"Forecast says heavy {sky} tomorrow.", "weather") for sky in SKIES},
+}
+# On these, each worker writes something else.
+DISPUTED = {
+    "eatin soup 4 dinner 2nite": (
+        "Eating soup for dinner today.",
+        "Eating soup for dinner now.",
+        "Eating soup for dinner later.",
+    ),
+    "forcast sez heavy fog tmrw": (
+        "Forecast sees heavy fog tomorrow.",
+        "Forecast said heavy fog tomorrow.",
+        "Forecast says heavy fog tomorrow.",
+    ),
+}
+
+
+def test_corrections_by_three_workers_become_a_classifier_in_the_demo(server, new_page, tmp_path):
+    file = tmp_path / "dinner-or-weather.csv"
+    file.write_text("Tweet;Category\n" + "".join(f"{text};{label}\n" for text, (_, label) in TWEETS.items()))
+    owner = new_page()
+    owner.goto(server.login_url)
+    owner.get_by_role("link", name="New study").click()
+    owner.get_by_label("Correct texts").check()
+    owner.get_by_label("Choose a file").set_input_files(file)
+    expect(owner.get_by_label("Column Category")).to_have_value("label")
+    for step in ("Next", "Preview", "Launch"):
+        button(owner, step).click()
+    link = owner.get_by_label("Participants’ link").input_value()
+
+    for number in range(3):
+        worker = new_page()
+        start(worker, link)
+        for done in range(len(TWEETS)):
+            expect(worker.locator(".tally")).to_contain_text(f"{done} of")
+            text = original(worker).text_content()
+            correct(worker, DISPUTED[text][number] if text in DISPUTED else TWEETS[text][0])
+        expect(worker.get_by_role("heading", name="All done")).to_be_visible()
+        worker.close()
+    expect(owner.get_by_role("heading", name="36 of 36 judgments")).to_be_visible()
+
+    owner.get_by_role("link", name="Review", exact=True).click()
+    expect(owner.get_by_role("heading", name="2 tweets to review")).to_be_visible()
+    assert serious_violations(owner) == []
+    edited = original(owner).text_content()
+    for key, left in (("a", "1 tweet"), ("u", "2 tweets")):
+        owner.keyboard.press(key)
+        expect(owner.get_by_role("heading", name=f"{left} to review")).to_be_visible()
+    owner.keyboard.press("e")
+    owner.get_by_label("Your correction").fill(TWEETS[edited][0] + " Really.")
+    owner.keyboard.press("Enter")
+    expect(owner.get_by_role("heading", name="1 tweet to review")).to_be_visible()
+    rejected = original(owner).text_content()
+    owner.keyboard.press("r")
+    expect(owner.get_by_text("Nothing to review")).to_be_visible()
+
+    owner.get_by_role("link", name="Results", exact=True).click()
+    with owner.expect_download() as download:
+        owner.get_by_label("Training pairs as JSON Lines").click()
+    pairs = [json.loads(line) for line in download.value.path().read_text().splitlines()]
+    expected = {text: pair for text, pair in TWEETS.items() if text != rejected}
+    expected[edited] = (TWEETS[edited][0] + " Really.", TWEETS[edited][1])
+    assert {pair["text"]: (pair["corrected"], pair["label"]) for pair in pairs} == expected
+
+    owner.get_by_role("link", name="Train", exact=True).click()
+    button(owner, "Train on these").click()
+    button(owner, "Cancel").click()
+    expect(owner.get_by_text("Training was cancelled")).to_be_visible()
+    button(owner, "Train on these").click()
+    expect(owner.get_by_role("heading", name="On 2 held-out tweets")).to_be_visible(timeout=600_000)
+    expect(owner.locator(".figure", has_text="Before")).to_contain_text("50%")
+    expect(owner.locator(".figure", has_text="After")).to_contain_text("100%")
+    button(owner, "Add to the demo").click()
+    owner.get_by_role("link", name="Open the demo").click()
+
+    owner.get_by_role("tab", name="Classify").click()
+    owner.get_by_role("tabpanel").get_by_label("System", exact=True).click()
+    owner.get_by_role("option", name="dinner-or-weather").click()
+    owner.get_by_label("Text", exact=True).fill("heavy storm in the forcast tmrw")
+    button(owner, "Classify").click()
+    expect(owner.locator("[data-widget='classify/decision']")).to_contain_text(re.compile("weather.*food", re.S))
