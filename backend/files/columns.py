@@ -33,6 +33,7 @@ TEXT = Column(
         *("body", "content", "utterance", "message", "review", "passage", "context", "texts"),
     ),
     required=True,
+    flag="--text-column",
     as_typed=True,
 )
 ID = Column("id", ("id str", "item id", "tweet id", "document id", "doc id", "article id", "uid"))

@@ -27,7 +27,8 @@ class Drawings:
 
     def page(self, path: str, start: int, query: str) -> Json:
         """Some graphs of an uploaded corpus."""
-        return self._process.call(_page, path, start, query)
+        # Gradio's paths are a subclass of str; unpickling one would import all of Gradio there.
+        return self._process.call(_page, Path(path), start, query)
 
 
 def parsed(parser: Any, text: str) -> Json:
@@ -43,7 +44,7 @@ def _answer(request: Request) -> Json:
     return views.answer_or_exit(request)
 
 
-def _page(path: str, start: int, query: str) -> Json:
+def _page(path: Path, start: int, query: str) -> Json:
     from backend.graphs.corpus import read_page
 
-    return asdict(read_page(Source(path, Path(path).name), start, query))
+    return asdict(read_page(Source(path, path.name), start, query))
