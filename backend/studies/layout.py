@@ -41,7 +41,7 @@ PLAIN: Mapping[Kind, Plain | None] = {"ranking": None, "correction": "lines"}
 
 _NOT_A_SYSTEM = re.compile(
     r"|id|index|unnamed\d*|title|headline|captions?|url|link|date|time|author|notes?|comments?|split"
-    r"|category|topic|domain|dataset|lang|language|label|meta(data)?"
+    r"|category|topic|domain|dataset|lang|language|label|meta(data)?|remarks?|description|status"
 )
 _NUMBER = re.compile(r"[\d\s.,:%+-]*")
 
