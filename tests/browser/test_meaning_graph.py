@@ -1,4 +1,4 @@
-"""The Meaning graph tab, in Chromium. One page serves each test, as loading the demo is the slow part."""
+"""The Meaning graph tab, in Chromium. Each test is long, as loading the demo is the slow part."""
 
 import re
 
@@ -103,6 +103,8 @@ def test_a_corpus_is_paged_searched_stepped_through_and_compared(tab):
 
 
 def test_a_sentence_is_parsed_with_its_steps_and_a_pasted_graph_is_compared_with_the_parsers(tab):
+    press(tab, "Parse")
+    expect(tab.locator(".gv > .gv-mistake")).to_contain_text("empty")
     press(tab, "Compare with the parser")
     expect(tab.locator(".gv-verdict")).to_contain_text(re.compile(r"Smatch (0\.[2-9]|1)"))
     expect(tab.get_by_label("PENMAN of the second graph")).to_have_value(re.compile("p2 / person"))

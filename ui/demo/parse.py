@@ -1,6 +1,8 @@
 """The Meaning graph tab. Gradio runs the parser and takes uploads; the viewer is ui/static/graph/."""
 
+import html
 import uuid
+from collections.abc import Callable
 from typing import Any
 
 import gradio as gr
@@ -10,6 +12,7 @@ from ui.demo.context import Demo, shown_errors
 from ui.widgets import widget
 
 TASK = "parse"
+Message = dict[str, Any]
 
 # All invented.
 SENTENCES = (
@@ -33,7 +36,7 @@ def build(demo: Demo) -> None:
     """Draw the tab."""
     drawings = Drawings()
 
-    def draw(request: object) -> dict[str, Any]:
+    def draw(request: object) -> Message:
         return drawings.answer(request)
 
     with gr.Row(equal_height=True):
@@ -47,25 +50,24 @@ def build(demo: Demo) -> None:
         examples = [gr.Button(f"Invented example: {text}", size="sm") for text in SENTENCES]
     viewer = widget("graph/main", _message(text=GRAPH, example=True), server_functions=[draw])
 
-    def parse(text: str | None, name: str) -> dict[str, Any]:
+    def parse(text: str | None, name: str) -> Message:
         from models.amr.notation import is_corpus
 
         text = text or ""
-        return _message(text=text) if is_corpus(text) else _message(**demo.run(TASK, name, parsed, text))
+        return _reply(lambda: {"text": text} if is_corpus(text) else demo.run(TASK, name, parsed, text))
 
-    def parse_to_compare(name: str, asked: gr.EventData) -> dict[str, Any]:
-        return _message(compare=True, **demo.run(TASK, name, parsed, str(getattr(asked, "sentence", ""))))
+    def parse_to_compare(name: str, asked: gr.EventData) -> Message:
+        text = str(getattr(asked, "sentence", ""))
+        return _reply(lambda: {"compare": True, **demo.run(TASK, name, parsed, text)})
 
-    def open_corpus(path: str) -> dict[str, Any]:
-        with shown_errors():
-            return _message(corpus=drawings.page(path, 0, ""), position=0)
+    def open_corpus(path: str) -> Message:
+        return _reply(lambda: {"corpus": drawings.page(path, 0, ""), "position": 0})
 
-    def turn_page(path: str | None, asked: gr.EventData) -> dict[str, Any]:
+    def turn_page(path: str | None, asked: gr.EventData) -> Message:
         start, query = getattr(asked, "start", 0), getattr(asked, "query", "")
         if not (path and isinstance(start, int) and isinstance(query, str)):
-            raise gr.Error("Open a corpus first.", print_exception=False)
-        with shown_errors():
-            return _message(corpus=drawings.page(path, start, query), position=start)
+            return _message(refusal="Open a corpus first.")
+        return _reply(lambda: {"corpus": drawings.page(path, start, query), "position": start})
 
     shows: dict[str, Any] = {"outputs": viewer, "show_progress": "minimal", "api_visibility": "private"}
     gr.on([go.click, sentence.submit], parse, [sentence, system], **shows)
@@ -77,6 +79,15 @@ def build(demo: Demo) -> None:
     viewer.submit(turn_page, upload, trigger_mode="always_last", **shows)
 
 
-def _message(**content: Any) -> dict[str, Any]:
+def _reply(content: Callable[[], Message]) -> Message:
+    """The viewer shows errors itself: Gradio would leave its error badge lying over the toolbar."""
+    try:
+        with shown_errors():
+            return _message(**content())
+    except gr.Error as error:
+        return _message(refusal=html.unescape(error.message))
+
+
+def _message(**content: Any) -> Message:
     """The stamp makes a repeated result new, so that parsing again replaces what was edited."""
     return {"stamp": uuid.uuid4().hex, **content}

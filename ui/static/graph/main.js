@@ -52,6 +52,7 @@ export function mount({ element, trigger, server }) {
         steps.element),
       h("div.gv-main", canvas.element, differences, key)));
   editors[1].element.classList.add("gv-second");
+  viewer.addEventListener("fullscreenchange", () => (enlarge.textContent = document.fullscreenElement ? "Leave full screen" : "Full screen"));
   element.append(viewer);
 
   let litKey = "";
@@ -99,9 +100,13 @@ export function mount({ element, trigger, server }) {
   async function ask(extra) {
     const request = { texts: texts(), glosses: glosses.checked, direction: direction.value, ...canvas.room(), ...extra };
     const reply = (await server.draw(request).catch(() => null)) ?? { refusal: "The server did not answer. Edit the graph to try again." };
-    trouble.hidden = !reply.refusal;
-    trouble.textContent = reply.refusal ?? "";
+    complain(reply.refusal);
     return reply;
+  }
+
+  function complain(cause) {
+    trouble.hidden = !cause;
+    trouble.textContent = cause ?? "";
   }
 
   // One request at a time; whatever changed meanwhile is drawn next, and the stale reply is dropped.
@@ -189,7 +194,8 @@ export function mount({ element, trigger, server }) {
     if (!value || stamp === value.stamp) return;
     stamp = value.stamp;
     await seen;
-    if (value.corpus) pager.show(value.corpus, value.position);
+    if (value.refusal) complain(value.refusal);
+    else if (value.corpus) pager.show(value.corpus, value.position);
     else if (value.compare) compareWith(value);
     else load(value.text, value.story, value.example);
   };
