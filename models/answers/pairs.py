@@ -31,7 +31,7 @@ class PairStates:
 
 
 class PairEncoder:
-    """Pools a middle layer beside the last, which has kept little but relevance."""
+    """Keeps the first token's state from the last layer and from a middle one; pooling more tokens only overfits."""
 
     def __init__(self, base: str) -> None:
         self.base = base
@@ -39,7 +39,7 @@ class PairEncoder:
         depth = config.get("num_hidden_layers") or config["n_layers"]
         self._encoder = load_encoder(base, layers=(2 * depth // 3, -1))
         self._width = self._encoder.width // 2
-        self.width = 7 * self._width
+        self.width = 2 * self._width
         readable = (fetch(base) / "model.safetensors").is_file()
         self._head = base_tensors(base, "pooler.", "classifier.") if readable else {}
 
@@ -60,21 +60,9 @@ class PairEncoder:
         parts = encoding.sequence_ids
         # A text of nothing but control characters has no tokens; the first token stands in.
         asked, told = ([at for at, part in enumerate(parts) if part == side] or [0] for side in (0, 1))
-        question, sentence = middle[asked], middle[told]
-        best = (unit_rows(question) @ unit_rows(sentence).T).max(1)
+        best = (unit_rows(middle[asked]) @ unit_rows(middle[told]).T).max(1)
         numbers = np.array([self._relevance(last[0]), best.mean(), best.min()], np.float32)
-        return np.concatenate(
-            [
-                numbers,
-                last[0],
-                last[asked].mean(0),
-                last[told].mean(0),
-                middle[0],
-                question.mean(0),
-                sentence.mean(0),
-                sentence.max(0),
-            ]
-        )
+        return np.concatenate([numbers, last[0], middle[0]])
 
     def _relevance(self, first: Floats) -> float:
         """BERT's classification head. A base without one gives 0, and the network learns from its states."""

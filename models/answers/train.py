@@ -25,9 +25,10 @@ from models.xnet.network import XNet
 from models.xnet.settings import Recipe, Shape, epochs_for
 from models.xnet.words import WordTable
 
-EPOCHS = 4
+EPOCHS = 3
 _BATCH = 32
 _RATE, _CONTINUING_RATE = 2e-3, 1e-3
+_CUE_RATE = 8  # times the rate: the cues have few weights, which must move far
 _VOCABULARY = 10_000
 _UNANSWERABLE = 1 / 3
 """Where a file has a smaller share of questions without an answer, more are made by taking answers out."""
@@ -92,11 +93,15 @@ def train(
             )
 
         epochs = recipe.epochs or epochs_for(len(lessons) / _BATCH, EPOCHS)
+        rate = _CONTINUING_RATE if continuing else _RATE
+        network.to(device())
+        others = [weight for weight in network.parameters() if weight is not network.cue_weights.weight]
         scores = fit(
-            network.to(device()),
+            network,
             batches,
             lambda batch: _loss(network, batch),
-            Schedule(epochs, _CONTINUING_RATE if continuing else _RATE, recipe.seed),
+            Schedule(epochs, rate, recipe.seed),
+            groups=[{"params": others}, {"params": [network.cue_weights.weight], "lr": _CUE_RATE * rate}],
             dev_score=dev_map if any(any(example.labels) for example in dev) else None,
             checkpoint=Checkpoint(checkpoint, fingerprint(examples, dev, recipe)) if checkpoint else None,
             progress=progress,

@@ -15,7 +15,7 @@ from models.summarization.document import Document, Length
 from models.summarization.grams import REPEATS, Floats, Grams, Ints
 from models.summarization.selection import Budget
 
-_BEAM = 8
+_BEAM = 4
 _LONG_SUMMARY = 10  # sentences; past this, the search keeps one candidate
 
 
@@ -32,8 +32,8 @@ class Forecast:
 class Preference:
     """What counts beside expected ROUGE-1: ROUGE-2, and the extractor's own scores."""
 
-    pairs: float = 1.0
-    salience: float = 0.02
+    pairs: float = 3.5
+    salience: float = 0.07
 
 
 @dataclass(frozen=True)

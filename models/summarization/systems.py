@@ -41,7 +41,7 @@ def _from_hub(repo: str) -> Summarizer:
 
 SYSTEMS = SystemTable[Summarizer](
     task="summarize",
-    default="lead",
+    default="xnet",
     entries={
         "xnet": Entry(
             "Reads the whole document, guided by its title and captions", lambda: _from_folder(WEIGHTS / "xnet")

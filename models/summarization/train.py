@@ -25,7 +25,7 @@ from models.training import Checkpoint, Schedule, fingerprint, fit, length_batch
 from models.xnet.settings import Recipe, Shape, epochs_for
 from models.xnet.words import WordTable, stems
 
-EPOCHS = 6
+EPOCHS = 4
 _BATCH = 16
 _RATE, _CONTINUING_RATE = 6e-3, 1e-3
 _VOCABULARY = 10_000
@@ -52,6 +52,7 @@ def new_extractor(documents: Sequence[Document], recipe: Recipe) -> Extractor:
         inputs=sentence_encoder(base).width if base else len(table.words) + 2,
         cues=SENTENCE_CUES + (LIKENESS_CUES if base else 0),
         size=48,
+        vector_dropout=0.6,
         attends=recipe.system != "pointernet",
     )
     return Extractor(SummaryNet(shape), table, base, Preference())

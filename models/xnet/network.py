@@ -66,7 +66,7 @@ class XNet(nn.Module):
             if shape.encoder == "cnn"
             else nn.Sequential(
                 nn.LayerNorm(shape.inputs, elementwise_affine=False),
-                nn.Dropout(shape.dropout),
+                nn.Dropout(shape.vector_dropout),
                 nn.Linear(shape.inputs, size),
                 nn.Tanh(),
             )

@@ -23,6 +23,7 @@ class Shape:
     cues: int
     size: int = 64
     dropout: float = 0.2
+    vector_dropout: float = 0.3
     attends: bool = True
     reads_document: bool = True
 
