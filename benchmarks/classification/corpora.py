@@ -76,7 +76,7 @@ def snips_asr(split: str) -> list[Example]:
 def unseen(test: Sequence[Example], train: Sequence[Example]) -> list[Example]:
     """The test rows whose text, as heard or as said, is in no training row."""
     seen = {letters(text) for row in train for text in (row.text, row.corrected) if text}
-    return [row for row in test if not {letters(row.text), letters(row.corrected or "")} & seen]
+    return [row for row in test if not {letters(row.text), letters(row.corrected or row.text)} & seen]
 
 
 def letters(text: str) -> str:

@@ -74,9 +74,8 @@ def main(folder: Path) -> None:
             methods["pooled embeddings, mean, trained"] = list(refitted.predict(averaged(lists)))
         refitted = refitted or LogisticRegression(max_iter=300).fit(averaged(lists), gold)
         misheard = [at for at, row in enumerate(rows) if letters(row.text) != letters(row.corrected or "")]
-        print(
-            f"{split}: {len(rows)} rows, {sum(len(each) > 1 for each in lists)} with alternatives, {len(misheard)} misheard"
-        )
+        several = sum(len(each) > 1 for each in lists)
+        print(f"{split}: {len(rows)} rows, {several} with alternatives, {len(misheard)} misheard")
         for method, labels in methods.items():
             on_misheard = accuracy([gold[at] for at in misheard], [labels[at] for at in misheard])
             print(f"| {method} | {accuracy(gold, labels):.4f} | {on_misheard:.4f} |", flush=True)

@@ -1,7 +1,7 @@
 """Score the bundled tweet models: `python -m benchmarks.classification.tweets dev|test|polar|engines`.
 
-`dev` chooses the default and weighs the spelling step; `test` and `polar` report. In `test` a fifth of the words get the
-held-out kind of noise. `engines` compares the int8 path with float32.
+`dev` chooses the default and weighs the spelling step; `test` and `polar` report. In `test` a fifth of the words get
+the held-out kind of noise. `engines` compares the int8 path with float32.
 """
 
 import argparse

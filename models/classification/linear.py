@@ -48,11 +48,12 @@ def fit_calibration(logits: Logits, gold: Sequence[int], *, balanced: bool = Fal
     truth = np.array(gold)
     row_weights = _balanced(truth) if balanced else np.ones(len(truth))
 
-    def loss(point: Logits) -> float:
-        total, _ = _cross_entropy(logits / np.exp(point[0]) + point[1:], truth, row_weights)
-        return total + 2 * float(point @ point)
+    def loss(point: Logits) -> tuple[float, Logits]:
+        scaled = logits / np.exp(point[0])
+        total, slope = _cross_entropy(scaled + point[1:], truth, row_weights)
+        return total + 2 * float(point @ point), np.r_[-(slope * scaled).sum(), slope.sum(axis=0)] + 4 * point
 
-    point = minimize(loss, np.zeros(logits.shape[1] + 1), method="L-BFGS-B").x
+    point = minimize(loss, np.zeros(logits.shape[1] + 1), jac=True, method="L-BFGS-B").x
     return float(np.exp(point[0])), tuple(point[1:].tolist())
 
 

@@ -1,4 +1,4 @@
-"""Combining a recogniser's n best hypotheses; "the paper" here is one on n-best hypotheses for intent classification."""
+"""Combining a recogniser's n best hypotheses: voting, and pooling their embeddings."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ N_BEST = 10
 
 
 def pooling_weights(count: int) -> list[float]:
-    """Each hypothesis's share in the paper's PoolingAvg, which fills a short list with copies of the best."""
+    """Each hypothesis's share in average pooling (PoolingAvg), which fills a short list with copies of the best."""
     size = max(count, N_BEST)
     return [(size - count + 1) / size, *[1 / size] * (count - 1)]
 

@@ -1,7 +1,7 @@
 """From the logits of texts to the predictions for utterances."""
 
-from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +10,14 @@ from models.classification.data import Prediction, Utterance
 from models.classification.nbest import pooling_weights
 
 Logits = NDArray[np.float64]
-CHUNK = 256
-"""Texts whose token vectors are held at once."""
+CHUNK_CHARACTERS = 50_000
+"""Bounds the token vectors that are held at once."""
 
 
 def pooled_logits(score: Callable[[Sequence[str]], NDArray[np.float32]], batch: Sequence[Utterance]) -> Logits:
     """Utterances x labels: `score` of each text, averaged over its hypotheses where it has several."""
     texts = [text for utterance in batch for text in utterance.hypotheses]
-    logits = np.concatenate([score(texts[at : at + CHUNK]) for at in range(0, len(texts), CHUNK)], dtype=np.float64)
+    logits = np.concatenate([score(chunk) for chunk in _chunks(texts)], dtype=np.float64)
     if len(texts) == len(batch):
         return logits
     bounds = pairwise(accumulate((len(utterance.hypotheses) for utterance in batch), initial=0))
@@ -33,3 +33,9 @@ def softmax(logits: Logits) -> Logits:
 def predictions(labels: Sequence[str], logits: Logits) -> list[Prediction]:
     """One prediction for each row."""
     return [Prediction(dict(zip(labels, row, strict=True))) for row in softmax(logits).tolist()]
+
+
+def _chunks(texts: Sequence[str]) -> Iterator[list[str]]:
+    ends = zip(accumulate(len(text) + 1 for text in texts), texts, strict=True)
+    for _, group in groupby(ends, key=lambda pair: pair[0] // CHUNK_CHARACTERS):
+        yield [text for _, text in group]
