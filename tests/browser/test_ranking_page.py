@@ -30,6 +30,17 @@ def middle(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def drag_by_finger(page, part, above, hold=False):
+    screen = page.context.new_cdp_session(page)
+    (x, y), (_, target) = middle(part), middle(above)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    if hold:
+        expect(page.locator("li.lifted")).to_be_visible()
+    for height in (y - 25, target - 10):
+        screen.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [{"x": x, "y": height}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def test_dragging_and_keys_rank_two_criteria_with_a_tie_on_one_laptop_screen(server, cli, page, tmp_path):
     rows = ranking_rows(2, f"{AWKWARD} " + "A long article goes on and on. " * 200)
     study = create_study(cli, tmp_path, "ranking", rows, criteria=["informativeness", "fluency"], ties=True)
@@ -115,15 +126,14 @@ def test_a_prolific_worker_on_a_dark_phone_consents_taps_drags_and_gets_her_code
     assert serious_violations(page) == []
     button(page, "Move text B up").tap()
     assert shown_systems(page) == [b, a, c, d]
-    touch, grips = page.context.new_cdp_session(page), page.locator(".grip")
-    (x, y), (_, target) = middle(grips.last), middle(grips.nth(2))
-    for kind, height in (("touchStart", y), ("touchMove", y - 25), ("touchMove", target - 10)):
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": height}]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    expect(page.locator("li.card .text")).to_contain_text([b, a, d, c])
+    grips, texts = page.locator(".grip"), page.locator("li.card .text")
+    drag_by_finger(page, grips.last, above=grips.nth(2))
+    expect(texts).to_contain_text([b, a, d, c])
+    drag_by_finger(page, texts.nth(2), above=texts.nth(1), hold=True)
+    expect(texts).to_contain_text([b, d, a, c])
     button(page, "Save").click()
 
     expect(page.get_by_label("Completion code")).to_have_value("FINISHED")
     assert page.get_by_role("link", name="Return and finish").get_attribute("href").endswith("cc=FINISHED")
-    assert exported_ranks(cli, study, "i0") == {b: 1, a: 2, d: 3, c: 4}
+    assert exported_ranks(cli, study, "i0") == {b: 1, d: 2, a: 3, c: 4}
     assert {row["annotator"] for row in cli("study", "export", study["name"]).rows} == {"worker7"}

@@ -131,7 +131,7 @@ def latest_two(earlier: Summarized | None, result: Summarized) -> Summarized:
 def _sent(
     demo: Demo, kind: str, content: Mapping[str, Any], status: gr.Markdown, buttons: Sequence[gr.Button]
 ) -> dict[Any, Any]:
-    """Store the feedback, and say on the status line how that went: outside its queue, Gradio shows no error's words."""
+    """Store the feedback and report on the status line: outside its queue, Gradio shows no error's words."""
     try:
         leave_feedback(demo.services.database, kind, content)
     except EXPLAINED as error:

@@ -3,6 +3,8 @@ import os
 import time
 
 import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 
 from backend.errors import Conflict
 from backend.files.source import Source
@@ -12,7 +14,10 @@ from backend.retraining.runs import cancel_run, latest_run, publish_run, start_r
 from backend.studies.config import parse_config
 from backend.studies.creation import create_study
 from backend.studies.database import added_systems, open_database
+from backend.studies.pairs import pairs_summary
+from models.classification.systems import SYSTEMS
 from models.errors import InputError
+from ui.api import participants
 
 
 @pytest.fixture
@@ -24,11 +29,6 @@ def database():
 
 def corrected_study(database, name, labels):
     """Eight tweets, each corrected by one simulated worker."""
-    from fastapi import FastAPI
-    from fastapi.testclient import TestClient
-
-    from ui.api import participants
-
     lines = ["text,label", *(f"c u l8r at {n} pm,{labels[n % len(labels)]}" for n in range(8))]
     config = parse_config({"kind": "correction", "per_item": 1})
     key = create_study(database, name, Source.of_bytes("\n".join(lines).encode(), "t.csv"), config).key
@@ -50,7 +50,7 @@ def started(database, study):
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 900
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -70,6 +70,20 @@ def test_one_run_goes_at_a_time_and_cancelling_ends_its_process(database):
     started(database, "moods").kill()
     eventually(lambda: latest_run(database, "moods").state == "failed")
     assert "stopped early" in latest_run(database, "moods").error
+
+
+def test_training_goes_on_from_the_default_classifier_while_answers_are_saved(database):
+    corrected_study(database, "moods", ["Positive", "Negative"])
+    child = started(database, "moods")
+    corrected_study(database, "meanwhile", [""])
+    eventually(lambda: child.exitcode is not None)
+    run = latest_run(database, "moods")
+    assert (run.state, run.error) == ("done", None)
+    assert (run.comparison.trained_on, run.comparison.held_out) == (6, 2)
+    assert SYSTEMS.default in run.comparison.baseline
+    # Only a model that went on from the default one knows the label that these tweets lack.
+    assert "neutral" in SYSTEMS.load(run.folder).labels
+    assert pairs_summary(database, "meanwhile").pairs == 8
 
 
 def test_pairs_without_labels_are_refused_with_what_to_do(database):

@@ -15,7 +15,7 @@ from backend.services import Services
 from backend.studies.config import MAX_CANDIDATES, Kind, parse_config
 from backend.studies.creation import add_items, create_study, preview_study
 from backend.studies.known import read_known
-from backend.studies.layout import Layout, guess_layout
+from backend.studies.layout import Layout, guess_layout, settle_layout
 from backend.studies.overview import list_studies
 from backend.studies.wording import QUESTIONS
 from backend.suggestions import free_name, label_sets
@@ -60,6 +60,9 @@ def router(services: Services) -> APIRouter:
     def layout(source: Upload, options: Options) -> dict[str, Any]:
         kind = read_options(Reading, options).kind
         guess = guess_layout(source, kind)
+        if not guess.sample:
+            # No row can be shown. Reading the file in earnest raises the error that says why.
+            settle_layout(source, kind)
         name = free_name(source.name.partition(".")[0], {study.name for study in list_studies(database)})
         return asdict(guess) | {"name": name, "labels": label_sets(source) if kind == "correction" else {}}
 

@@ -94,11 +94,13 @@ async function settingsTab(view, signal, { summary: { name }, config, frozen, ed
   const choices = await call("GET", "choices");
   let stored = structuredClone(config);
   const saved = h("span.help", { role: "status" });
+  const everything = h("p.text", h("code", JSON.stringify(stored, null, 2)));
   const added = h("div.stack.tight", { role: "status" });
   const save = acting(async () => {
     const changes = Object.entries(config).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(stored[key]));
     await call("PATCH", studyPath(name), Object.fromEntries(changes));
     stored = structuredClone(config);
+    everything.firstChild.textContent = JSON.stringify(stored, null, 2);
     saved.textContent = "Saved.";
   });
   async function addItems(file) {
@@ -122,5 +124,6 @@ async function settingsTab(view, signal, { summary: { name }, config, frozen, ed
     unfolding(h("form.stack", { onsubmit: save, oninput: () => (saved.textContent = "") },
       settingsForm(config, { ...choices, can: (setting) => editable.includes(setting) }),
       h("div.actions", h("button.primary", { type: "submit" }, "Save changes"), saved))),
-    section("Add items", h("p.help", "A file goes in whole or not at all, while the study runs."), filePicker("Choose a file", addItems), added)));
+    section("Add items", h("p.help", "A file goes in whole or not at all, while the study runs."), filePicker("Choose a file", addItems), added),
+    h("details.panel", h("summary", "Every setting, the fixed ones too"), everything)));
 }

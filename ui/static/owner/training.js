@@ -16,7 +16,7 @@ export async function trainingTab(view, signal, { summary: { name } }) {
   const outcome = h("div.stack");
   const bar = h("div.stack.tight", { role: "status" });
   let drawn;
-  fill(view, h("div.stack.narrow", section("Train a classifier on the corrections", intro), outcome));
+  fill(view, h("div.stack.narrow", outcome, section("Train a classifier on the corrections", intro)));
 
   function draw({ run }) {
     if (run?.state === "running") {
@@ -36,6 +36,7 @@ export async function trainingTab(view, signal, { summary: { name } }) {
       run?.state === "cancelled" && h("p.notice", "Training was cancelled."),
       h("div.actions", h(run?.state === "done" ? "button" : "button.primary", { onclick: send("POST", path) }, run?.state === "done" ? "Train again" : "Train on these")),
     ]);
+    outcome.hidden = run?.state !== "done";
     fill(outcome, run?.state === "done" && [comparison(run.comparison), publishing(run)]);
   }
 
