@@ -91,6 +91,18 @@ WEAK_CUES = {
     "have-03": _words("with 've"),
 }
 
+NATIONALITIES = dict(
+    pair.split(":")
+    for pair in _words(
+        "norwegian:Norway polish:Poland finnish:Finland icelandic:Iceland hungarian:Hungary serbian:Serbia "
+        "croatian:Croatia latvian:Latvia lithuanian:Lithuania welsh:Wales chilean:Chile peruvian:Peru "
+        "argentine:Argentina argentinian:Argentina bolivian:Bolivia jamaican:Jamaica haitian:Haiti ethiopian:Ethiopia "
+        "ugandan:Uganda rwandan:Rwanda senegalese:Senegal filipino:Philippines nepali:Nepal bangladeshi:Bangladesh "
+        "mongolian:Mongolia qatari:Qatar kuwaiti:Kuwait belarusian:Belarus slovak:Slovakia slovenian:Slovenia"
+    )
+)
+"""Countries whose adjectives a corpus may well lack."""
+
 _IRREGULAR = {
     "n't": "not", "ca": "can", "wo": "will", "'m": "be", "'re": "be", "'ve": "have", "'ll": "will", "'d": "would",
     "people": "person", "men": "man", "better": "good", "best": "good", "worse": "bad", "worst": "bad",

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from models.amr.graph import SAME
 from models.amr.transitions import Configuration, MakeArc
 
 Row = tuple[int, ...]
@@ -24,6 +25,8 @@ class Marks(NamedTuple):
     incoming: int = 0
     filled: int = 0
     """A bit for each numbered argument that it has."""
+    mentions: tuple[int, ...] = ()
+    """The later concepts that name it again."""
 
 
 def role_class(role: str) -> str:
@@ -81,9 +84,10 @@ class State(NamedTuple):
     def join(self, source: int, target: int, name: str, role: int) -> "State":
         marks = list(self.marks)
         held = marks[source]
-        marks[source] = Marks(role + 1, held.latest, held.first_in, held.incoming, held.filled | core_bit(name))
+        marks[source] = held._replace(latest=role + 1, earlier=held.latest, filled=held.filled | core_bit(name))
         held = marks[target]
-        marks[target] = Marks(held.latest, held.earlier, held.first_in or role + 1, held.incoming + 1, held.filled)
+        mentions = (*held.mentions, source) if name == SAME else held.mentions
+        marks[target] = held._replace(first_in=held.first_in or role + 1, incoming=held.incoming + 1, mentions=mentions)
         kept, merged = self.pieces[source], self.pieces[target]
         pieces = tuple([kept if piece == merged else piece for piece in self.pieces])
         return State(self.configuration, tuple(marks), pieces, self.previous)
@@ -100,5 +104,5 @@ class State(NamedTuple):
         return newest + 1, other + 1, slot, *gaps, linked, *self._marks(newest), *self._marks(other)
 
     def _marks(self, concept: int) -> Row:
-        latest, earlier, first_in, incoming, filled = self.marks[concept]
+        latest, earlier, first_in, incoming, filled, _ = self.marks[concept]
         return latest, earlier, first_in, min(incoming, 3), filled & 7

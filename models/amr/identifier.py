@@ -9,6 +9,7 @@ from torch import Tensor
 
 from models.amr.aligner import letters
 from models.amr.categories import rank_within_word
+from models.amr.english import NATIONALITIES
 from models.amr.graph import VALUED, Kind, Vertex, from_symbol
 from models.amr.inputs import Floats, Inputs, Tag
 from models.amr.lexicon import Phrase
@@ -19,6 +20,7 @@ from models.amr.values import is_marked_time, read_number, read_time
 NOTHING_ABOVE = 0.55
 SATELLITE_ABOVE = 0.45
 KNOWN_TYPE_BONUS = 2.0
+_OFFICES = ("official", "officer", "president", "minister", "professor", "spokesman", "spokeswoman", "member")
 
 
 class Identifier:
@@ -45,6 +47,7 @@ class Identifier:
                 mains.append(vertex)
                 taken.update(vertex.tokens)
         found = mains + self._satellites(mains)
+        found += _implied(found)
         if not any(vertex.can_head for vertex in found):
             found += self._last_resort(taken, mains)
         return sorted(found, key=lambda vertex: (vertex.tokens[0], *rank_within_word(vertex)))
@@ -92,6 +95,8 @@ class Identifier:
     def _name(self, span: tuple[int, ...]) -> Vertex:
         lexicon, vocabulary = self._inputs.lexicon, self._inputs.vocabulary
         name = spelled([self._tokens[at] for at in span])
+        if country := NATIONALITIES.get(letters(name).removesuffix("s")):
+            return Vertex(Kind.NAME, "country", (country,), tokens=span)
         scores = self._network.heads.entity_type(self.words[[span[0], span[-1]]].flatten())
         if (usual := lexicon.entity_types.get(letters(name), "")) in vocabulary.type_ids:
             scores[vocabulary.type_ids[usual]] += KNOWN_TYPE_BONUS
@@ -129,6 +134,21 @@ class Identifier:
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device, torch.float32 if array.dtype.kind == "f" else torch.long)
+
+
+def _implied(found: Sequence[Vertex]) -> list[Vertex]:
+    """Satellites that others cannot do without: someone to take a command, and a role for an office's holder."""
+    present = {(vertex.tokens[0], vertex.label) for vertex in found}
+    addressed = any(vertex.label in ("you", "we") for vertex in found)
+    implied = []
+    for vertex in found:
+        if vertex.symbol == "=imperative" and not addressed:
+            implied.append(from_symbol("you", vertex.tokens[:1], satellite=True))
+            addressed = True
+        at = vertex.tokens[0]
+        if vertex.label in _OFFICES and (at, "person") in present and (at, "have-org-role-91") not in present:
+            implied.append(from_symbol("have-org-role-91", (at,), satellite=True))
+    return implied
 
 
 def _valued(text: str) -> str | None:

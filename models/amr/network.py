@@ -67,8 +67,8 @@ class ConceptHeads(nn.Module):
         """Scores of each word's candidates. They start from the log of how often the lemma meant each."""
         keys = concepts.concept(ids[..., 0]) + concepts.sense(ids[..., 1]) + self.origin(ids[..., 2])
         added, multiplied = self.query(states)[:, None].chunk(2, dim=-1)
-        scores: Tensor = self.fit(functional.relu(keys + self.evidence(evidence) + added))[..., 0]
-        scores = scores + (keys * multiplied).sum(-1) / 8 + 1.5 * (evidence[..., 2] + evidence[..., 3])
+        fit = self.fit(functional.relu(keys + self.evidence(evidence) + added))[..., 0]
+        scores: Tensor = fit + (keys * multiplied).sum(-1) / 8 + 1.5 * (evidence[..., 2] + evidence[..., 3])
         return scores.masked_fill(ids[..., 2] == NO_CANDIDATE, MASKED)
 
     def satellites(self, hidden: Tensor, mains: Tensor) -> Tensor:

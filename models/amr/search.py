@@ -10,9 +10,9 @@ from torch import Tensor
 from torch.nn.functional import logsigmoid
 
 from models.amr.action_network import STATE, ActionModel, Memory
-from models.amr.english import PRONOUNS
-from models.amr.features import Row, State, core_bit
-from models.amr.graph import SAME, Arc, Vertex
+from models.amr.features import Row, State
+from models.amr.graph import Arc, Vertex
+from models.amr.legality import Legality
 from models.amr.transitions import EMPTY, Action, MakeArc, Pop, PushIndex, Shift
 
 BEAM = 6
@@ -52,8 +52,7 @@ class Search:
         self._model, self._memory, self._vertices, self._roles, self._beam = model, memory, vertices, roles, beam
         self._size = len(model.slots)
         self._edges = memory.edges[0, 1:, 1:].cpu().numpy()
-        self._bits = np.array([core_bit(role) for role in roles])
-        self._names, self._sames = (np.array([role == wanted for role in roles]) for wanted in ("name", SAME))
+        self._rules = Legality(vertices, roles)
 
     def run(self) -> Run:
         count = len(self._vertices)
@@ -110,7 +109,7 @@ class Search:
         for hypothesis in beam:
             other = hypothesis.state.configuration.cache[slot]
             open_pair = other != EMPTY and (self._edges[newest, other] > HOPELESS or not self._model.features)
-            if open_pair and self._can_join(hypothesis.state, newest, other):
+            if open_pair and self._rules.can_join(hypothesis.state, newest, other):
                 asked.append((hypothesis, other))
             else:
                 after.append(hypothesis)
@@ -142,27 +141,8 @@ class Search:
         logits, hidden = self._model.arc_logits(self._memory, states, rows, sentences)
         return logits.tolist(), self._model.label_logits(self._memory, hidden, rows, sentences).cpu().numpy()
 
-    def _can_join(self, state: State, one: int, other: int) -> bool:
-        return self._can_point(state, one, other) or self._can_point(state, other, one)
-
-    def _can_point(self, state: State, source: int, target: int) -> bool:
-        """Constants and bare names are leaves, with one parent."""
-        free = self._vertices[target].can_head or not state.marks[target].incoming
-        return self._vertices[source].can_head and free
-
     def _legal(self, state: State, newest: int, other: int, scores: NDArray[np.float32]) -> NDArray[np.float32]:
-        """The classes' scores, with minus infinity for those that would make a malformed graph."""
-        allowed = np.zeros((len(self._roles), 2), dtype=bool)
-        for left, (source, target) in enumerate(((other, newest), (newest, other))):
-            if self._can_point(state, source, target):
-                head, dependent = self._vertices[source], self._vertices[target]
-                mention = head.label in PRONOUNS or (head.label, head.name) == (dependent.label, dependent.name)
-                allowed[:, left] = (
-                    (self._bits & state.marks[source].filled == 0)
-                    & (self._names == (not dependent.can_head and not dependent.constant))
-                    & ~(self._sames & (not (left and mention and dependent.can_head)))
-                )
-        return np.where(allowed.ravel(), scores, -np.inf)
+        return np.where(self._rules.classes(state, newest, other), scores, -np.inf)
 
     def _join_pieces(self, hypothesis: Hypothesis) -> tuple[Hypothesis, list[Arc]]:
         """Kruskal's algorithm over the pair scores, with roles from the label head."""
@@ -175,7 +155,7 @@ class Search:
             state = hypothesis.state
             if pieces == 1:
                 break
-            if state.pieces[newest] != state.pieces[other] and self._can_join(state, newest, other):
+            if state.pieces[newest] != state.pieces[other] and self._rules.can_join(state, newest, other):
                 slot = max(self._size - 1 - (newest - other), 0)
                 label = int(
                     self._legal(state, newest, other, self._ask([(hypothesis, newest, other, slot)])[1][0]).argmax()

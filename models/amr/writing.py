@@ -11,6 +11,7 @@ from models.amr.english import ONE_REFERENT
 from models.amr.graph import SAME, VALUED, Arc, ConceptGraph, Kind, Vertex
 
 _UNWRITABLE = re.compile(r'[\s()/:"~#\\]+')
+_INVERSES = {"mod": "domain", "domain": "mod"}
 _ORDER = ("name", "li", "polarity", "mode", "ARG", "op", "snt", "quant", "unit")
 
 
@@ -42,7 +43,7 @@ def write(graph: ConceptGraph) -> tuple[str, list[Vertex]]:
     tree = _spanning_tree(list(arcs.values()), root)
     for arc in arcs.values():
         if tree.get(arc.source) is arc:
-            under[arc.target].append((f"{arc.role}-of", arc.source, True))
+            under[arc.target].append((_INVERSES.get(arc.role, f"{arc.role}-of"), arc.source, True))
         else:
             under[arc.source].append((arc.role, arc.target, tree.get(arc.target) is arc))
 

@@ -17,6 +17,7 @@ WEAKEST_LINK = 0.03
 LONGEST_EXAMPLE = 120  # tokens
 BARE_SHARE = 0.12
 _NULL = ""
+_WITH_ADJECTIVES = ("country", "continent", "state", "world-region", "country-region", "religious-group")
 
 
 @dataclass(frozen=True)
@@ -114,22 +115,22 @@ def count_tables(corpus: Sequence[Aligned], lexicon: Lexicon) -> Lexicon:
             elif vertex.kind in (Kind.CONCEPT, Kind.SYMBOL):
                 seen[aligned.tokens[vertex.tokens[0]].word][vertex.symbol] += 1
     usual = {typed: row.most_common(1)[0] for typed, row in spellings.items()}
+    commonest = {typed: row.most_common(1)[0] for typed, row in types.items()}
+    typed_as = {typed: label for typed, (label, count) in commonest.items() if count > 1 and label != "name"}
     respelled = {
         typed: list(name)
         for typed, (name, count) in usual.items()
-        if name and count > 1 and _is_alias(typed, name, count)
+        if name and count > 1 and typed_as.get(typed) in _WITH_ADJECTIVES and _is_alias(typed, count)
     }
-    typed_as = {typed: row.most_common(1)[0] for typed, row in types.items()}
     return replace(
         lexicon,
         seen={word: dict(row) for word, row in seen.items()},
         spellings=lexicon.spellings | respelled,
-        entity_types=lexicon.entity_types
-        | {typed: label for typed, (label, count) in typed_as.items() if count > 1 and label != "name"},
+        entity_types=lexicon.entity_types | typed_as,
     )
 
 
-def _is_alias(typed: str, name: Sequence[str], count: int) -> bool:
+def _is_alias(typed: str, count: int) -> bool:
     """A people's adjective, or a spelling too common to be a slip of the parser that made the silver graphs."""
     return count >= 8 or typed.removesuffix("s").endswith(("an", "ese", "ish", "i", "ch"))
 
