@@ -1,6 +1,9 @@
 """`textloop serve` and `textloop login`."""
 
+import gc
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -28,22 +31,23 @@ def serve(
     """Serve the demo, the studies and the owner's pages."""
     from backend.studies.database import open_database
 
-    from backend.owner_keys import OwnerKeys
-    from backend.served_models import ServedModels, parse_enabled
-    from backend.services import Services
+    with _collector_paused():
+        from backend.owner_keys import OwnerKeys
+        from backend.served_models import ServedModels, parse_enabled
+        from backend.services import Services
 
-    enabled = [parse_enabled(text) for text in enable or []]
-    listener = _listen(host, port)
-    address = _address(host, listener.getsockname()[1], root_path)
-    database = open_database()
-    keys = OwnerKeys(database)
+        enabled = [parse_enabled(text) for text in enable or []]
+        listener = _listen(host, port)
+        address = _address(host, listener.getsockname()[1], root_path)
+        database = open_database()
+        keys = OwnerKeys(database)
 
-    import uvicorn
+        import uvicorn
 
-    from ui.server import create_app
+        from ui.server import create_app
 
-    services = Services(database, ServedModels(database, enabled))
-    app = create_app(services, keys, demo=not no_demo, root_path=_prefix(root_path))
+        services = Services(database, ServedModels(database, enabled))
+        app = create_app(services, keys, demo=not no_demo, root_path=_prefix(root_path))
     print(f"Textloop is at     {address}/\nThe owner's login  {keys.login_link(address)}", flush=True)
     # No access log: links carry keys and invitations in their queries.
     config = uvicorn.Config(
@@ -59,11 +63,21 @@ def serve(
 
 def login(port: Port = 7860, root_path: RootPath = "") -> None:
     """Print a new login link for the owner's pages."""
+    from backend.owner_keys import OwnerKeys
     from backend.studies.database import open_database
 
-    from backend.owner_keys import OwnerKeys
-
     print(OwnerKeys(open_database()).login_link(_address("127.0.0.1", port, root_path)))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """What start-up makes lives for good, so collecting it only slows the start, and later stalls saves."""
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def _listen(host: str, port: int) -> socket.socket:
