@@ -60,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", choices=["tweets", "chatbot", "snips"])
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--rows", type=int, default=1400, help="The most training rows; a fixed sample.")
+    parser.add_argument("--rows", type=int, default=1000, help="The most training rows; a fixed sample.")
     parser.add_argument("--top-layers", type=int, default=1)
     options = parser.parse_args()
     print("| Version | Train / test | iBLEU |", " | ".join(DESIGNS), "| debert - plain |\n" + "|---" * 8 + "|")

@@ -41,7 +41,7 @@ def main() -> None:
 
     system = TrainedClassifier(folder)
     print(f"{len(rows)} training rows; dev, {len(dev)} rows: {accuracy_on(system, dev):.4f}")
-    for version in (*VOICES, "complete"):
+    for version in VOICES:
         test = unseen(paper_intents("snips", version, "test"), [row for voice in heard for row in voice])
         print(f"{version}, {len(test)} unseen test rows: {accuracy_on(system, test):.4f}")
 

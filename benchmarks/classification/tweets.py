@@ -41,23 +41,32 @@ def _texts(rows: Sequence[Example], kinds: Sequence[str] = ()) -> list[Utterance
 
 
 def dev() -> None:
-    """Clean, and under the kinds of noise that training may use; each network with and without mending."""
+    """Each network clean, and under the kinds of noise that training may use, with and without mending."""
     rows = tweeteval("val")
     for name in NAMES[:2]:
         for mending in (False, True):
             system = _bundled(name, mending=mending)
-            for kinds in ((), TRAINING_KINDS):
+            as_bundled = mending == (name == "tweets")
+            for kinds in ((), TRAINING_KINDS) if as_bundled else (TRAINING_KINDS,):
                 _row(f"{name}, mending {mending}, noise {bool(kinds)}", rows, system.predict(_texts(rows, kinds)))
 
 
 def test() -> None:
-    """TweetEval's test set, with a bootstrap interval for the default's drop as a share of the control's."""
-    rows = tweeteval("test")
-    right = [
-        _row(f"{name}, {' '.join(kinds) or 'clean'}", rows, system.predict(_texts(rows, kinds)))
-        for name, system in ((name, _bundled(name)) for name in NAMES)
-        for kinds in ((), (HELD_OUT,))
-    ]
+    """The default on TweetEval's test set; then each system on every third row, clean and under the held-out noise.
+
+    The comparison of the default with its control ends with paired bootstrap intervals.
+    """
+    whole = tweeteval("test")
+    rows, right = whole[::3], []
+    for name in NAMES:
+        system = _bundled(name)
+        if name == SYSTEMS.default:
+            _row(f"{name}, clean", whole, predictions := system.predict(_texts(whole)))
+            clean = predictions[::3]
+        else:
+            clean = system.predict(_texts(rows))
+        right.append(_row(f"{name}, clean", rows, clean))
+        right.append(_row(f"{name}, {HELD_OUT}", rows, system.predict(_texts(rows, [HELD_OUT]))))
     table, random = np.array(right[:4], dtype=float), np.random.default_rng(0)
     ours, ours_noisy, plain, plain_noisy = np.array(
         [table[:, random.integers(len(rows), size=len(rows))].mean(axis=1) for _ in range(1000)]

@@ -21,9 +21,9 @@ TASK = "classify"
 BASELINES = ["tweets-plain", "tweets-hashing"]
 KINDS = {"Dropped words": "dropped", "Typos": "typos", "Tweet spellings": "tweet", "Sound-alikes": "sound-alikes"}
 EXAMPLES = {
-    "A happy tweet": ("omg the new library is soooo beautiful, cant wait to go back tmrw 😍", "tweets"),
-    "A cross one": ("Waited two hours for the bus and the driver was rude about it. Terrible morning.", "tweets"),
-    "A misheard request": ("book a table for to at the italian plays near the station", "intents"),
+    "a happy tweet": ("omg the new library is soooo beautiful, cant wait to go back tmrw 😍", "tweets"),
+    "a cross tweet": ("Waited two hours for the bus and the driver was rude about it. Terrible morning.", "tweets"),
+    "a misheard request": ("book a table for to at the italian plays near the station", "intents"),
 }
 _QUIET: dict[str, Any] = {"queue": False, "show_progress": "hidden", "api_visibility": "private"}
 
@@ -35,9 +35,8 @@ def build(demo: Demo) -> None:
             text = gr.Textbox(
                 label="Text", lines=2, max_lines=6, placeholder="A tweet, or what a speech recogniser heard"
             )
-            with gr.Row(elem_classes="classify-examples"):
-                gr.HTML("<span>Invented examples</span>", apply_default_css=False, js_on_load=None, min_height=None)
-                examples = {title: gr.Button(title, size="sm", scale=0, min_width=0) for title in EXAMPLES}
+            with gr.Row():
+                examples = {title: gr.Button(f"Invented: {title}", size="sm", min_width=140) for title in EXAMPLES}
             with gr.Row(equal_height=True):
                 system = demo.system_picker(TASK, scale=2, min_width=150)
                 button = gr.Button("Classify", variant="primary", scale=1, min_width=110)
@@ -49,8 +48,8 @@ def build(demo: Demo) -> None:
                 alternatives = gr.Textbox(label="Other things the recogniser may have heard, one to a line", lines=2)
             _file_controls(demo, system)
         with gr.Column(scale=6, min_width=300):
-            result = widget("classify/decision")
-            noisy = widget("classify/noise")
+            result = widget("classify/decision", padding=False)
+            noisy = widget("classify/noise", padding=False)
             shown = correction_feedback(demo)
 
     @shown_errors()
