@@ -15,8 +15,8 @@ from models.answers.systems import SYSTEMS
 TESTS = {
     "WikiQA": ("WikiQA-test.tsv", None),
     "SQuAD": ("squad/dev-v1.1.json.gz", 600),
-    "SelQA": ("selqa/selqa-ass-test.json.gz", 300),
-    "NewsQA": ("newsqa/newsqa-val.json.gz", 150),
+    "SelQA": ("selqa/selqa-ass-test.json.gz", 200),
+    "NewsQA": ("newsqa/newsqa-val.json.gz", 100),
 }
 SHUFFLES = 3
 

@@ -151,5 +151,5 @@ def _loss(network: XNet, batch: Sequence[_Lesson]) -> Tensor:
     labels = pad_sequence([torch.from_numpy(np.array(x.labels, np.float32)) for x in batch], True).to(logits.device)
     each = cross_entropy(logits[mask], labels[mask], reduction="sum")
     chances = logits.masked_fill(~mask, -1e4).log_softmax(1)
-    among = -(chances * labels / labels.sum(1, keepdim=True).clamp(min=1)).sum()
+    among: Tensor = -(chances * labels / labels.sum(1, keepdim=True).clamp(min=1)).sum()
     return (0.5 * each + among) / len(batch)

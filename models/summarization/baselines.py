@@ -47,7 +47,7 @@ def centrality(sentences: Sequence[str]) -> list[float]:
     def spread(mass: np.ndarray) -> np.ndarray:
         """The cosine matrix, less its diagonal, times `mass`."""
         by_word = np.bincount(columns, weights * mass[rows])
-        return np.maximum(np.bincount(rows, weights * by_word[columns], count) - own * mass, 0)
+        return np.asarray(np.bincount(rows, weights * by_word[columns], count) - own * mass).clip(min=0)
 
     degree = spread(np.ones(count))
     share = (degree > 1e-9) / np.maximum(degree, 1e-9)

@@ -96,10 +96,10 @@ def _grams(
     uses = []
     for at, used in enumerate(sentences):
         seen: dict[int, int] = {}
-        for place, parts in enumerate(used):
+        for offset, parts in enumerate(used):
             row = rows.setdefault(parts, len(rows))
-            seen[row] = earlier = seen.get(row, -1) + 1
-            uses.append((row, at, earlier, place))
+            seen[row] = seen.get(row, -1) + 1
+            uses.append((row, at, seen[row], offset))
     gram, sentence, earlier, place = np.array(uses, np.int64).reshape(-1, 4).T
     outside = np.zeros(len(rows))
     for known, weight in told:

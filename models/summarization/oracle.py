@@ -25,7 +25,7 @@ def greedy(document: Document, *, fill: bool = False) -> tuple[list[float], list
     It stops when nothing gains, or with `fill` only at the document's summary length.
     """
     reference = stems(document.reference)
-    wanted: Counter[object] = Counter([*reference, *pairwise(reference)])
+    wanted: Counter[Sequence[str]] = Counter([*reference, *pairwise(reference)])
     sentences = [stems(text) for text in document.texts]
     shared = [Counter(gram for gram in (*words, *pairwise(words)) if gram in wanted) for words in sentences]
     budget = Budget(document)

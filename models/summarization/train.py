@@ -127,4 +127,5 @@ def _loss(network: SummaryNet, batch: Sequence[_Lesson]) -> Tensor:
     labels = cross_entropy(extraction.logits[extraction.mask], joined([x.labels for x in batch]), reduction="sum")
     grams = gram_loss(words, [x.word_counts for x in batch]) + gram_loss(pairs, [x.pair_counts for x in batch])
     length = (log_length - log_length.new_tensor([x.log_length for x in batch])).square().sum()
-    return (labels + 0.2 * grams + 2 * length) / len(batch)
+    total: Tensor = labels + 0.2 * grams + 2 * length
+    return total / len(batch)
