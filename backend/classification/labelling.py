@@ -55,6 +55,6 @@ def _added(result: ResultRow, own: Mapping[str, None]) -> dict[str, object]:
     def unused(name: str) -> str:
         return unused(f"predicted {name}") if name in own else name
 
-    fields = {name: result[name] for name in ("label", "error") if name in result}
+    fields: dict[str, object] = {name: result[name] for name in ("label", "error") if name in result}
     fields |= {f"p({label})": round(probability, 4) for label, probability in result.get("scores", {}).items()}
     return {unused(name): value for name, value in fields.items()}

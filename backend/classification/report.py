@@ -64,7 +64,7 @@ def save_figure(evaluation: Evaluation, path: Path) -> None:
     # Labels and folder names are users' text, in which "$" is not mathematics.
     with rc_context({"text.parse_math": False, "font.size": 9}):
         figure = Figure(figsize=(max(3.3 * count, 6), 6.6), layout="constrained")
-        above, below = figure.subfigures(2, 1)
+        above, below = figure.subfigures(2, 1, squeeze=False)[:, 0]
         _draw_curve(above.subplots(), evaluation.noise, evaluation.rows)
         for axes, (name, matrix) in zip(
             below.subplots(1, count, squeeze=False)[0], evaluation.confusion.items(), strict=True

@@ -42,7 +42,7 @@ def train(folder: Path) -> None:
 
 def averaged(lists: Sequence[States]) -> States:
     """PoolingAvg, which is how `classify` combines alternatives."""
-    return np.stack([np.float32(pooling_weights(len(embeddings))) @ embeddings for embeddings in lists])
+    return np.stack([np.array(pooling_weights(len(embeddings)), np.float32) @ embeddings for embeddings in lists])
 
 
 def combine(system: TrainedClassifier, lists: Sequence[States]) -> dict[str, list[str]]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from rapidfuzz.distance import Levenshtein
@@ -128,7 +129,7 @@ def fine_tune(
     def loss(rows: list[Example]) -> Tensor:
         return _label_loss(network, _pooled_logits(network, rows), rows, weights)
 
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [weight for weight in network.encoder.parameters() if weight.requires_grad]},
         {"params": list(network.head.parameters()), "lr": tuning.head_rate},
     ]

@@ -27,4 +27,4 @@ def test_a_visitor_sees_a_label_its_words_noise_and_a_labelled_file(server, page
     page.get_by_role("button", name="Label the file").click()
     with page.expect_download() as download:
         page.locator('a[download="posts-labelled.csv"]').click()
-    assert "this is awful,negative" in download.value.path().read_text()
+    assert '"this is awful","negative"' in download.value.path().read_text(encoding="utf-8")

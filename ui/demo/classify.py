@@ -23,7 +23,7 @@ KINDS = {"Dropped words": "dropped", "Typos": "typos", "Tweet spellings": "tweet
 EXAMPLES = {
     "a happy tweet": ("omg the new library is soooo beautiful, cant wait to go back tmrw 😍", "tweets"),
     "a cross tweet": ("Waited two hours for the bus and the driver was rude about it. Terrible morning.", "tweets"),
-    "a misheard request": ("book a table for to at the italian plays near the station", "intents"),
+    "misheard words": ("book a table for to at the italian plays near the station", "intents"),
 }
 _QUIET: dict[str, Any] = {"queue": False, "show_progress": "hidden", "api_visibility": "private"}
 
