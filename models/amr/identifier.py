@@ -17,7 +17,7 @@ from models.amr.network import Network
 from models.amr.tokens import ADDRESS, Token, spelled
 from models.amr.values import is_marked_time, read_number, read_time
 
-NOTHING_ABOVE = 0.55
+NOTHING_ABOVE = 0.5
 SATELLITE_ABOVE = 0.45
 KNOWN_TYPE_BONUS = 2.0
 _OFFICES = ("official", "officer", "president", "minister", "professor", "spokesman", "spokeswoman", "member")

@@ -33,11 +33,12 @@ def write(graph: ConceptGraph) -> tuple[str, list[Vertex]]:
     """A connected graph's PENMAN, and its vertices with the variables that they got."""
     first = _first_mentions(graph)
     variables = _variables(graph.vertices, first)
-    arcs: dict[tuple[int, str, int], Arc] = {}
+    arcs: dict[tuple[int, str, int | str], Arc] = {}
     for arc in graph.arcs:
         source, target = first[arc.source], first[arc.target]
         if source != target:
-            arcs.setdefault((source, arc.role, target), arc._replace(source=source, target=target))
+            end = graph.vertices[target].label if graph.vertices[target].constant else target
+            arcs.setdefault((source, arc.role, end), arc._replace(source=source, target=target))
     root = first[graph.root or 0]
     under: dict[int, list[tuple[str, int, bool]]] = defaultdict(list)
     tree = _spanning_tree(list(arcs.values()), root)
