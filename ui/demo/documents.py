@@ -15,7 +15,7 @@ EXAMPLES: list[dict[str, Any]] = json.loads(Path(__file__).with_name("documents.
 
 def upload_button() -> gr.UploadButton:
     """A button that takes the kinds of file that `opened` reads."""
-    return gr.UploadButton("Open a file (text, Markdown, PDF, HTML)", file_types=list(SUFFIXES), size="sm")
+    return gr.UploadButton("Open a file (txt, md, PDF, HTML)", file_types=list(SUFFIXES), size="sm")
 
 
 def opened(path: str) -> Extracted:

@@ -21,7 +21,7 @@ def build(demo: Demo) -> None:
     """Draw the tab."""
     with gr.Row():
         with gr.Column(scale=2, min_width=320):
-            text = gr.Textbox(label="Document", lines=6, max_lines=6, placeholder="Paste an article", autoscroll=False)
+            text = gr.Textbox(label="Document", lines=5, max_lines=5, placeholder="Paste an article", autoscroll=False)
             title = gr.Textbox(label="Title", placeholder="Optional", max_lines=1)
             with gr.Row():
                 go = gr.Button("Summarize", variant="primary", size="md", min_width=120)
@@ -31,7 +31,8 @@ def build(demo: Demo) -> None:
             with gr.Row():
                 system = demo.system_picker(TASK, min_width=120)
                 other = demo.system_picker(TASK, "Compare with", blank=ALONE, min_width=120)
-                count = gr.Number(3, label="Length", precision=0, min_width=70)
+            with gr.Row():
+                count = gr.Number(3, label="Length", precision=0, min_width=120)
                 unit = gr.Dropdown(list(_USUAL_LENGTH), label="Counted in", filterable=False, min_width=120)
             with gr.Accordion("Captions and reference (optional)", open=False):
                 captions = gr.Textbox(label="Captions, one a line", lines=2, max_lines=5)
