@@ -62,9 +62,12 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--rows", type=int, default=1000, help="The most training rows; a fixed sample.")
     parser.add_argument("--top-layers", type=int, default=1)
+    parser.add_argument("--only", action="append", help="Run this version alone, such as Inc or gtts_witai.")
     options = parser.parse_args()
     print("| Version | Train / test | iBLEU |", " | ".join(DESIGNS), "| debert - plain |\n" + "|---" * 8 + "|")
     for version, train, test in corpora(options.corpus):
+        if options.only and version not in options.only:
+            continue
         train = Random(0).sample(train, min(len(train), options.rows))
         tuning = Tuning(3, 1e-4, 8) if len(train) < 1000 else Tuning(1, 2e-4, 16)
         scores = defaultdict(list)

@@ -39,7 +39,7 @@ from models.training import seed_everything
 
 SEED = 0
 TOP_LAYERS = 5
-BUNDLED_AS = {"debert": "tweets", "plain": "tweets-plain", "hashing": "tweets-hashing"}
+BUNDLED_AS = {"debert": "tweets-debert", "plain": "tweets", "hashing": "tweets-hashing"}
 
 
 def report(stage: str, done: int, total: int) -> None:
@@ -88,9 +88,12 @@ def bundle(work: Path, step: str) -> None:
         save_model(folder, TASK, Settings(SENTIMENTS).to_config(), fit_hashing(rows, SENTIMENTS, penalty=1.0))
     else:
         shutil.copytree(work / step, folder, dirs_exist_ok=True)
+    lexicon = build_lexicon(clean(row.text) for row in rows)
     if step == "debert":
-        write_settings(folder, replace(read_settings(folder), lexicon=build_lexicon(clean(row.text) for row in rows)))
+        write_settings(folder, replace(read_settings(folder), lexicon=lexicon))
     calibrate(folder, tweeteval("val"), balanced=True)
+    if step == "plain":  # Calibrated without mending, since `tweets-plain` shares this folder.
+        write_settings(folder, replace(read_settings(folder), lexicon=lexicon))
 
 
 if __name__ == "__main__":

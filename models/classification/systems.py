@@ -1,5 +1,6 @@
 """The classifiers that come with Textloop."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,8 +10,8 @@ from models.table import Entry, SystemTable
 WEIGHTS = Path(__file__).parent / "weights"
 SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 BUNDLED = {
-    "tweets": "Tweet sentiment: Stacked DeBERT, trained with noise",
-    "tweets-plain": "Tweet sentiment: the same encoder, fine-tuned without noise",
+    "tweets": "Tweet sentiment: fine-tuned MiniLM with spelling repair",
+    "tweets-debert": "Tweet sentiment: Stacked DeBERT, trained with noise",
     "tweets-hashing": "Tweet sentiment: semantic hashing; needs no download",
     "intents": "Seven voice-assistant intents: Stacked DeBERT, trained on speech-to-text errors",
 }
@@ -20,6 +21,13 @@ def _from_folder(folder: Path) -> Classifier:
     from models.classification.trained import TrainedClassifier
 
     return TrainedClassifier(folder)
+
+
+def _without_mending(folder: Path) -> Classifier:
+    from models.classification.stored import read_settings
+    from models.classification.trained import TrainedClassifier
+
+    return TrainedClassifier(folder, replace(read_settings(folder), lexicon=()))
 
 
 def _from_hub(repo: str, labels: tuple[str, ...] | None = None) -> Classifier:
@@ -33,6 +41,9 @@ SYSTEMS: SystemTable[Classifier] = SystemTable(
     default="tweets",
     entries={
         **{name: Entry(about, partial(_from_folder, WEIGHTS / name)) for name, about in BUNDLED.items()},
+        "tweets-plain": Entry(
+            "Tweet sentiment: the fine-tuned encoder alone", partial(_without_mending, WEIGHTS / "tweets")
+        ),
         "sst2": Entry(
             "Film-review sentiment: DistilBERT on SST-2; no neutral label",
             partial(_from_hub, SST2, ("negative", "positive")),
