@@ -35,7 +35,8 @@ def test_text_output_is_a_corpus_and_a_corpus_can_be_parsed(cli, corpus):
 def test_evaluate_reads_rows_and_gives_every_score(cli):
     row = {
         "text": "Ann did not want to go.",
-        "penman": '(w / want-01 :polarity - :ARG0 (p / person :wiki "Q1" :name (n / name :op1 "Ann")) :ARG1 (g / go-02 :ARG0 p))',
+        "penman": '(w / want-01 :polarity - :ARG0 (p / person :wiki "Q1" :name (n / name :op1 "Ann"))'
+        " :ARG1 (g / go-02 :ARG0 p))",
     }
     report = cli("evaluate", "parse", "-", "--format", "json", stdin=json.dumps(row)).json
     scores = report["systems"]["cache-transition"]
