@@ -80,7 +80,8 @@ PUBLISHED = {
     'Q1\tWho?\tD1\tT\tD1-0\tA "gull.\t0\nQ1\tWho?\tD1\tT\tD1-1\tIt sat.\t1\n',
     "squad.json": json.dumps({"data": [{"paragraphs": [{"context": TEXT, "qas": [
         {"question": "Who?", "answers": [{"answer_start": 12, "text": "sat"}]}]}]}]}),
-    "selqa.json": json.dumps([{"question": "Who?", "article": "T", "candidates": ['A "gull.', "It sat."], "answers": [1]}]),
+    "selqa.json": json.dumps([{"question": "Who?", "article": "T",
+        "candidates": ['A "gull.', "It sat."], "answers": [1]}]),
     "rows.jsonl": jsonl({"question": "Who?", "text": TEXT, "labels": [0, 1]}),
     "rows.csv": 'question,text,labels\nWho?,"A ""gull. It sat.","0,1"\n',
 }  # fmt: skip

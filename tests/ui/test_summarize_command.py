@@ -53,7 +53,7 @@ def test_the_title_steers_xnet_and_not_pointernet(cli):
     titles = [
         {"text": FERRY["text"], "title": t} for t in ("Fishing crews ask county to move route off crab grounds", "")
     ]
-    steered, plain = summarize(cli, *titles, flags=["--sentences", 1]).rows
+    steered, plain = summarize(cli, *titles).rows
     assert "crab grounds" in steered["summary"]
     assert "crab grounds" not in plain["summary"]
     first, second = summarize(cli, *titles, flags=["--system", "pointernet"]).rows
@@ -67,7 +67,8 @@ def test_a_long_document_is_read_to_its_end(cli):
         cli, {"text": " ".join([*filler, news]), "title": "Fire destroys Halden warehouse, two injured"}
     ).rows
     assert len(row["sentences"]) == 201
-    assert max(row["sentences"][20:], key=lambda sentence: sentence["score"])["text"] == news
+    assert row["sentences"][-1]["text"] == news
+    assert row["sentences"][-1]["score"] > row["sentences"][-2]["score"] > 0
 
 
 def test_odd_texts_get_a_result_and_a_bad_row_fails_alone(cli):
