@@ -1,0 +1,1 @@
+"""`make bench`: Textloop beside what users would pick instead."""

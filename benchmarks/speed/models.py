@@ -1,0 +1,124 @@
+"""Each default model beside its peer, in turn, on the same rows of public test data."""
+
+import gzip
+import json
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Any
+
+from rouge_score.rouge_scorer import RougeScorer
+from sklearn.metrics import average_precision_score
+
+from benchmarks.speed.comparison import PEERS, REPOSITORY, Comparison
+from benchmarks.speed.timing import Rows
+from models.amr.notation import read_corpus, read_graph
+from models.amr.smatch import Score, smatch
+from models.sentences import split
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    task: str
+    rows: Rows
+    target: float
+    metric: str
+    quality: Callable[[Rows, Rows], float]
+    peer_has_quality: bool = True
+    at_once: bool = False
+
+
+def compare_models(data: Path) -> Iterator[Comparison]:
+    """A line for each workload, then the memory that all four models hold together."""
+    with _side(sys.executable, "own_models") as ours, _side(str(PEERS / "python"), "peer_models") as peers:
+        for work in _workloads(data):
+            own, peer = _time(ours, work), _time(peers, work)
+            quality = f"{work.metric} {work.quality(work.rows, own['outputs']):.3f}"
+            if work.peer_has_quality:
+                quality += f" against {work.quality(work.rows, peer['outputs']):.3f}"
+            yield Comparison(
+                f"{work.name} ({len(work.rows)})",
+                f"{own['seconds'] * 1000:,.1f} ms",
+                f"{peer['seconds'] * 1000:,.1f} ms",
+                f"{peer['seconds'] / own['seconds']:.1f} times as fast",
+                f"{work.target:g}",
+                quality,
+            )
+        kilobytes = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(ours.pid)]))
+        yield Comparison("All four default models, resident", f"{kilobytes / 1e6:.2f} GB", "", "", "under 1.5 GB")
+
+
+def _side(python: str, module: str) -> subprocess.Popen[str]:
+    command = [python, "-m", f"benchmarks.speed.{module}"]
+    return subprocess.Popen(command, cwd=REPOSITORY, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def _time(side: subprocess.Popen[str], work: Workload) -> Any:
+    assert side.stdin and side.stdout
+    print(json.dumps({"task": work.task, "rows": work.rows, "at_once": work.at_once}), file=side.stdin, flush=True)
+    return json.loads(side.stdout.readline())
+
+
+def _workloads(data: Path) -> list[Workload]:
+    tweets = _polar_tweets(data / "noisy/tweeteval_sentiment")[:1000]
+    return [
+        Workload("Summarize a news article", "summarize", _articles(data), 2.5, "ROUGE-1", _rouge, False),
+        Workload("Rank a document's sentences", "answer", _questions(data), 2, "MAP", _mean_average_precision),
+        Workload("Classify a tweet", "classify", tweets[:200], 6, "accuracy", _accuracy),
+        Workload("Classify tweets at once", "classify", tweets, 6, "accuracy", _accuracy, at_once=True),
+        Workload("Parse a sentence", "parse", _sentences(data), 15, "Smatch", _smatch, False),
+    ]
+
+
+def _articles(data: Path) -> Rows:
+    with gzip.open(data / "summarization/cnndm/test.jsonl.gz") as lines:
+        articles = [json.loads(line) for line in islice(lines, 40)]
+    return [{"text": a["text"], "gold": a["summary"], "split": [s.text for s in split(a["text"])]} for a in articles]
+
+
+def _questions(data: Path) -> Rows:
+    lines = [line.split("\t") for line in (data / "qa/WikiQA-test.tsv").read_text("utf-8").split("\n")[1:] if line]
+    groups = (list(group) for _, group in groupby(lines, key=lambda cells: cells[0]))
+    rows: Rows = [{"question": g[0][1], "sentences": [c[5] for c in g], "gold": [int(c[6]) for c in g]} for g in groups]
+    return [row for row in rows if any(row["gold"])]
+
+
+def _polar_tweets(folder: Path) -> Rows:
+    texts = gzip.decompress((folder / "test_text.txt.gz").read_bytes()).decode().split("\n")
+    labels = (folder / "test_labels.txt").read_text().split()
+    return [{"text": text, "gold": label == "2"} for text, label in zip(texts, labels, strict=False) if label != "1"]
+
+
+def _sentences(data: Path) -> Rows:
+    entries = list(read_corpus((data / "amr/gold/little-prince.test.txt").read_text("utf-8").splitlines()))[::9]
+    return [
+        {"text": entry.sentence, "gold": "\n".join(line for line in entry.text.splitlines() if line[:1] != "#")}
+        for entry in entries
+    ]
+
+
+def _rouge(rows: Rows, outputs: Rows) -> float:
+    scorer = RougeScorer(["rouge1"], use_stemmer=True)
+    pairs = zip(rows, outputs, strict=True)
+    return float(statistics.mean(scorer.score(row["gold"], out["summary"])["rouge1"].fmeasure for row, out in pairs))
+
+
+def _mean_average_precision(rows: Rows, outputs: Rows) -> float:
+    scores = ([sentence["score"] for sentence in out["sentences"]] for out in outputs)
+    return float(statistics.mean(map(average_precision_score, (row["gold"] for row in rows), scores)))
+
+
+def _accuracy(rows: Rows, outputs: Rows) -> float:
+    """Of the likelier of positive and negative."""
+    positive = (out["scores"].get("positive", 0) > out["scores"].get("negative", 0) for out in outputs)
+    return statistics.fmean(row["gold"] == said for row, said in zip(rows, positive, strict=True))
+
+
+def _smatch(rows: Rows, outputs: Rows) -> float:
+    pairs = zip(rows, outputs, strict=True)
+    return sum((smatch(read_graph(out["penman"]), read_graph(row["gold"])).score for row, out in pairs), Score()).f1
