@@ -6,7 +6,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 
@@ -110,8 +110,6 @@ def read_rows(
     """
     wanted = renamed(columns, rename or {})
     table = open_table(source, wanted, plain)
-    if table.headers is None:  # JSON may be a request's body, where no flag can be passed.
-        wanted = [replace(want, column=replace(want.column, flag=None)) for want in wanted]
 
     @lru_cache(maxsize=64)
     def binding_for(headers: tuple[str, ...]) -> Binding:

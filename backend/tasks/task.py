@@ -43,5 +43,7 @@ class Task(Generic[In, Out]):
 
     def row(self, values: Mapping[str, object]) -> Row:
         """A request's one row, read as a line of a file would be."""
-        row = next(self.rows(Source.of_bytes(json.dumps(values).encode(), "request.jsonl")))
+        # A request has no flags, so its errors name none.
+        columns = [replace(column, flag=None) for column in self.row_columns]
+        row = next(read_rows(Source.of_bytes(json.dumps(values).encode(), "request.jsonl"), columns))
         return replace(row, where="request")
