@@ -37,7 +37,7 @@ class Demo:
         """
         models = self.services.models
         if not models.is_loaded(task, name):
-            gr.Progress()((0, None), desc="Loading the model (the first use may download it)", unit="")
+            gr.Progress()(0, desc="Loading the model (the first use may download it)")
         with shown_errors():
             return models.run(task, name, function, *args)
 
