@@ -20,6 +20,7 @@ def test_a_visitors_feedback_is_stored_only_on_a_click_and_the_owner_keeps_it(se
     for picker, system in (("System", "lead"), ("Compare with", "lexrank")):
         page.get_by_label(picker, exact=True).first.click()
         page.get_by_role("option", name=system, exact=True).click()
+        expect(page.get_by_role("option")).to_have_count(0)
     button(page, "Summarize").click()
     page.get_by_role("button", name="Which of two summaries is better?").click()
     expect(page.get_by_label("A: lead")).to_have_value("Good morning. Here is the news. It is a Monday.")

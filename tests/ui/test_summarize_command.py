@@ -33,7 +33,9 @@ def verdicts(tmp_path):
     rows = []
     for _ in range(24):
         filler = [f"Some {' '.join(rng.sample(words, 4))} stood idle." for _ in range(6)]
-        wanted = [f"The jury verdict {' '.join(rng.sample(words, 3))} came." for _ in range(3)]
+        # No word twice: no system takes two sentences with the same words.
+        drawn = rng.sample(words, 9)
+        wanted = [f"The jury verdict {' '.join(drawn[at : at + 3])} came." for at in (0, 3, 6)]
         rows.append({"text": " ".join(filler[:3] + rng.sample(filler[3:] + wanted, 6)), "summary": " ".join(wanted)})
     (tmp_path / "verdicts.jsonl").write_text(jsonl(*rows))
     return tmp_path / "verdicts.jsonl"
@@ -132,6 +134,6 @@ def test_training_refuses_a_system_without_weights_and_a_row_without_a_summary(c
 
 
 def test_the_bundled_model_beats_lead_on_dev_articles(cli, shared_data):
-    file = shared_data / "summarization/inshorts/dev.jsonl.gz"
-    report = cli("evaluate", "summarize", file, "--sample", 25, "--format", "json").json
+    file = shared_data / "summarization/cnndm/dev.jsonl.gz"
+    report = cli("evaluate", "summarize", file, "--sample", 100, "--format", "json").json
     assert report["against_lead"]["xnet"]["rouge1_f1"]["difference"] > 0.01
