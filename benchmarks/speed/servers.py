@@ -46,7 +46,7 @@ class Client:
     def send(self, method: str, path: str, body: Any = None, *, form: bool = False) -> str:
         kind = "application/x-www-form-urlencoded" if form else "application/json"
         content = None if body is None else (urlencode(body) if form else json.dumps(body)).encode()
-        self._connection.request(method, path, content, self.headers | {"Content-Type": kind})
+        self._connection.request(method, path, content, self.headers | ({"Content-Type": kind} if content else {}))
         response = self._connection.getresponse()
         text = response.read().decode()
         if response.status >= 400:
