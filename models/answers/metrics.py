@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-import numpy as np
-
 from models.answers.query import Ranking
-
-_BINS = 10
+from models.calibration import calibration_error
 
 
 def ranked_labels(scores: Sequence[float], labels: Sequence[int]) -> list[int]:
@@ -41,9 +38,3 @@ def measure(rankings: Sequence[Ranking], labels: Sequence[Sequence[int]]) -> dic
         "trigger_f1": 2 * sum(row[0] for row in answered) / either,
         "calibration_error": calibration_error([max(r.scores) for r in rankings], [row[0] for row in ranked]),
     }
-
-
-def calibration_error(chances: Sequence[float], outcomes: Sequence[int]) -> float:
-    """Expected calibration error over ten bins of equal width."""
-    bins = np.minimum((np.array(chances) * _BINS).astype(int), _BINS - 1)
-    return float(np.abs(np.bincount(bins, np.subtract(chances, outcomes))).sum() / len(bins))

@@ -1,12 +1,11 @@
 """Scores for predicted labels. Macro averages run over the labels that the reference uses."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
+from models import calibration
 from models.classification.data import Prediction
-
-CALIBRATION_BINS = 10
 
 
 def accuracy(gold: Sequence[str], predicted: Sequence[str]) -> float:
@@ -40,11 +39,8 @@ def restricted_accuracy(gold: Sequence[str], predictions: Sequence[Prediction]) 
 
 def calibration_error(gold: Sequence[str], predictions: Sequence[Prediction]) -> float:
     """Expected calibration error: the mean gap between confidence and accuracy, over bins of confidence."""
-    gaps: dict[int, float] = defaultdict(float)
-    for label, prediction in zip(gold, predictions, strict=True):
-        level = min(int(prediction.confidence * CALIBRATION_BINS), CALIBRATION_BINS - 1)
-        gaps[level] += prediction.confidence - (prediction.label == label)
-    return sum(map(abs, gaps.values())) / len(gold)
+    right = [prediction.label == label for label, prediction in zip(gold, predictions, strict=True)]
+    return calibration.calibration_error([prediction.confidence for prediction in predictions], right)
 
 
 def _hits(gold: Sequence[str], predicted: Sequence[str]) -> Counter[str]:
