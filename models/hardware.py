@@ -1,6 +1,10 @@
 """Which processor runs a model, and with how many threads."""
 
 import os
+import platform
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 def thread_count() -> int:
@@ -21,3 +25,26 @@ def device() -> str:
     if torch.cuda.is_available():
         return "cuda"
     return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def may_have_accelerator() -> bool:
+    """Whether it is worth importing torch to ask for a `device`."""
+    is_apple_silicon = (platform.system(), platform.machine()) == ("Darwin", "arm64")
+    return bool(os.environ.get("TEXTLOOP_DEVICE") or shutil.which("nvidia-smi") or is_apple_silicon)
+
+
+@contextmanager
+def small_steps() -> Iterator[None]:
+    """Run a small torch network on one thread, without gradients.
+
+    Its steps are too small to share out, and threads that wait on each other slow a busy machine tenfold.
+    """
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        torch.set_num_threads(threads)

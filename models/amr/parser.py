@@ -22,6 +22,7 @@ from models.amr.writing import number_lists, write
 from models.encoder.fast import Encoder, load_encoder
 from models.errors import InputError
 from models.folder import read_config, read_tensors, save_model
+from models.hardware import small_steps
 
 TASK_NAME = "parse"
 
@@ -42,8 +43,6 @@ class CacheTransitionParser:
             network.load_state_dict({name: torch.tensor(array) for name, array in tensors.items()})
         except (KeyError, TypeError, RuntimeError):
             raise InputError(f"{folder}: the weights do not fit the settings. Train the model again.") from None
-        # The steps are too small to share out, and threads that wait on each other slow a busy machine tenfold.
-        torch.set_num_threads(1)
         return cls(settings, Lexicon.read(folder), vocabulary, network.eval())
 
     def save(self, folder: Path) -> None:
@@ -58,7 +57,7 @@ class CacheTransitionParser:
 
     def predict(self, batch: Sequence[str], /) -> list[Parse]:
         """One connected graph for each text. Several sentences go under `multi-sentence`."""
-        with torch.inference_mode():
+        with small_steps():
             return [self._parse(text) for text in batch]
 
     def _parse(self, text: str) -> Parse:

@@ -7,9 +7,8 @@ from functools import cache
 import numpy as np
 from tokenizers import Encoding
 
-from models.encoder.base import base_config, base_tensors
+from models.encoder.base import base_config, base_folder, base_tensors
 from models.encoder.fast import load_encoder
-from models.hub import fetch
 from models.xnet.vectors import Floats, recall, unit_rows
 
 MS_MARCO = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -35,12 +34,11 @@ class PairEncoder:
 
     def __init__(self, base: str) -> None:
         self.base = base
-        config = base_config(base)
-        depth = config.get("num_hidden_layers") or config["n_layers"]
-        self._encoder = load_encoder(base, layers=(2 * depth // 3, -1))
+        depth = base_config(base)["num_hidden_layers"]
+        self._encoder = load_encoder(base, layers=(2 * depth // 3, -1), first_only=True)
         self._width = self._encoder.width // 2
         self.width = 2 * self._width
-        readable = (fetch(base) / "model.safetensors").is_file()
+        readable = (base_folder(base) / "model.safetensors").is_file()
         self._head = base_tensors(base, "pooler.", "classifier.") if readable else {}
 
     def read(self, question: str, sentences: Sequence[str]) -> PairStates:

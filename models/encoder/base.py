@@ -1,7 +1,12 @@
-"""A base encoder's files, read without torch: its settings, tokenizer and weights."""
+"""A base encoder's files, read without torch: its settings, tokenizer and weights.
+
+A base is a hub name or a folder. `REPO:6` is that encoder cut after its sixth layer.
+"""
 
 import json
+import re
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,22 +14,36 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from models.errors import InputError
 from models.hub import fetch
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+E5_SMALL = "intfloat/e5-small-v2"
+_CUT = re.compile(r":(\d+)$")
+
+
+def base_folder(base: str) -> Path:
+    """The folder that holds the base's files, downloaded if need be."""
+    return fetch(_CUT.sub("", base))
 
 
 @cache
 def base_config(base: str) -> dict[str, Any]:
-    """The base's config.json."""
-    return dict(json.loads((fetch(base) / "config.json").read_bytes()))
+    """The base's config.json. `num_hidden_layers` is the number of layers kept."""
+    config = dict(json.loads((base_folder(base) / "config.json").read_bytes()))
+    depth = config.get("num_hidden_layers") or config.get("n_layers")
+    if cut := _CUT.search(base):
+        if not 0 < int(cut[1]) <= (depth or 0):
+            raise InputError(f"{base}: this encoder cannot be cut after layer {cut[1]}; it has {depth or 'no'} layers.")
+        depth = int(cut[1])
+    return config | {"num_hidden_layers": depth}
 
 
 def base_tensors(base: str, *prefixes: str) -> dict[str, NDArray[np.float32]]:
     """The weights whose names start with any of `prefixes`, named as in a bare encoder (no leading "bert.")."""
     wrapper = base_config(base).get("model_type", "") + "."
     found = {}
-    with safe_open(fetch(base) / "model.safetensors", framework="numpy") as file:
+    with safe_open(base_folder(base) / "model.safetensors", framework="numpy") as file:
         for key in file.keys():  # noqa: SIM118 - not a dict
             name = key.removeprefix(wrapper).replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
             if name.startswith(prefixes):
@@ -35,7 +54,7 @@ def base_tensors(base: str, *prefixes: str) -> dict[str, NDArray[np.float32]]:
 @cache
 def base_tokenizer(base: str) -> Tokenizer:
     """The base's tokenizer, set neither to pad nor to cut."""
-    folder = fetch(base)
+    folder = base_folder(base)
     if (folder / "tokenizer.json").is_file():
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     else:

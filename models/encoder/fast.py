@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding
 
-from models.encoder.base import base_config, base_tokenizer, token_limit
+from models.encoder.base import base_config, base_folder, base_tokenizer, token_limit
 from models.folder import Tensors
-from models.hub import fetch
 
 States = NDArray[np.float32]
 Window = tuple[list[int], list[int]]
@@ -81,24 +80,30 @@ def _join(parts: list[States], head: int) -> States:
 
 
 def load_encoder(
-    base: str, deltas: Tensors | None = None, layers: Sequence[int] = (-1,), *, exact: bool = False
+    base: str,
+    deltas: Tensors | None = None,
+    layers: Sequence[int] = (-1,),
+    *,
+    exact: bool = False,
+    first_only: bool = False,
 ) -> Encoder:
     """An encoder that gives the states of `layers` side by side (0 is the embeddings, -1 the last layer).
 
     BERT-type bases run in int8 on ONNX Runtime. Other bases run in float32 on torch, on a GPU where there is one; so
-    does every base with `exact`, or when TEXTLOOP_ENGINE is "torch".
+    does every base with `exact`, or when TEXTLOOP_ENGINE is "torch". `first_only` promises that only the first
+    token's state is read from the top layer, which spares most of that layer's work.
     """
     config = base_config(base)
     fits = (
         config.get("model_type") == "bert"
         and config.get("hidden_act") == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
-        and (fetch(base) / "model.safetensors").is_file()
+        and (base_folder(base) / "model.safetensors").is_file()
     )
     if fits and not exact and os.environ.get("TEXTLOOP_ENGINE") != "torch":
         from models.encoder.onnx_engine import OnnxEngine
 
-        return Encoder(base, OnnxEngine(base, deltas or {}, layers), len(layers))
+        return Encoder(base, OnnxEngine(base, deltas or {}, layers, first_only), len(layers))
 
     from models.encoder.torch_engine import TorchEngine
 

@@ -45,22 +45,27 @@ class _Builder:
         weight, bias = self.weights[f"{name}.LayerNorm.weight"], self.weights[f"{name}.LayerNorm.bias"]
         return self.op("LayerNormalization", states, weight, bias, epsilon=self.config["layer_norm_eps"])
 
-    def layer(self, states: str, name: str) -> str:
-        projections = [self.dense(states, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
+    def layer(self, states: str, name: str, first_only: bool) -> str:
+        context = states
+        if first_only:
+            states = self.op("Gather", states, np.array([0]), axis=1)
+        sources = {"query": states, "key": context, "value": context}
+        projections = [self.dense(source, f"{name}.attention.self.{part}") for part, source in sources.items()]
         heads = self.config["num_attention_heads"]
         attended = self.op("MultiHeadAttention", *projections, num_heads=heads, domain=RUNTIME)
         mixed = self.dense(attended, f"{name}.attention.output.dense")
         states = self.norm(self.op("Add", states, mixed), f"{name}.attention.output")
         wide = self.op("Gelu", self.dense(states, f"{name}.intermediate.dense"), domain=RUNTIME)
-        return self.norm(self.op("Add", states, self.dense(wide, f"{name}.output.dense")), f"{name}.output")
+        states = self.norm(self.op("Add", states, self.dense(wide, f"{name}.output.dense")), f"{name}.output")
+        return self.op("Expand", states, self.op("Shape", context)) if first_only else states
 
 
-def build_graph(config: Mapping[str, Any], weights: Tensors, layers: Sequence[int]) -> bytes:
+def build_graph(config: Mapping[str, Any], weights: Tensors, layers: Sequence[int], first_only: bool) -> bytes:
     """A model from summed embeddings (1 x tokens x hidden) to the states of `layers`, side by side."""
     builder = _Builder(config, weights)
     states = [builder.norm("embeddings", "embeddings")]
     for index in range(max(layers)):
-        states.append(builder.layer(states[-1], f"encoder.layer.{index}"))
+        states.append(builder.layer(states[-1], f"encoder.layer.{index}", first_only and index == max(layers) - 1))
     output = builder.op("Concat", *(states[layer] for layer in layers), axis=-1)
     graph = helper.make_graph(
         builder.nodes,

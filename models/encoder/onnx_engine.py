@@ -2,56 +2,69 @@
 
 Each text runs alone on one thread, and texts are spread over the cores. No padding is computed, a busy core stalls
 nothing but its own text, and a result never depends on what else was in the batch (int8 scales are chosen per run).
+A lone text is shared between threads instead, with the same result.
 """
 
 import contextlib
 import hashlib
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 
 import numpy as np
 import onnxruntime
 from platformdirs import user_cache_path
 
-from models.encoder.base import base_config, base_tensors
+from models.encoder.base import base_config, base_folder, base_tensors
 from models.encoder.fast import States, Window
 from models.folder import Tensors, write_whole
 from models.hardware import thread_count
-from models.hub import fetch
 
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 """Raise it when graph.py changes, so that cached graphs are built again."""
 GRAPHS_KEPT = 24
+LARGEST_TEAM = 2
+"""Threads that share one text. Its matrices are small, and more have not been measured."""
 
 
 class OnnxEngine:
     """Looks embeddings up in numpy, where models with one base share the table, and runs the layers in ONNX."""
 
-    def __init__(self, base: str, deltas: Tensors, layers: Sequence[int]) -> None:
+    def __init__(self, base: str, deltas: Tensors, layers: Sequence[int], first_only: bool) -> None:
         depth = base_config(base)["num_hidden_layers"]
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        graph = _graph(base, deltas, [layer % (depth + 1) for layer in layers])
-        # The fused add-and-normalize kernel takes four times as long as the two plain ones.
-        self._session = onnxruntime.InferenceSession(
-            graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
-        )
+        graph = _graph(base, deltas, [layer % (depth + 1) for layer in layers], first_only)
+        self._solo = _session(graph, 1)
+        self._team = _session(graph, min(thread_count(), LARGEST_TEAM)) if thread_count() > 1 else self._solo
         self._words, self._positions, self._segments = _embeddings(base)
 
     def run(self, windows: Sequence[Window]) -> list[States]:
         if len(windows) == 1 or thread_count() == 1:
-            return [self._run_one(window) for window in windows]
-        return list(_pool().map(self._run_one, windows))
+            return [self._run_one(self._team, window) for window in windows]
+        # Longest first, so that no core is left to finish a long text while the others wait.
+        order = sorted(range(len(windows)), key=lambda index: -len(windows[index][0]))
+        running = {index: _pool().submit(self._run_one, self._solo, windows[index]) for index in order}
+        wait(running.values())
+        return [running[index].result() for index in range(len(windows))]
 
-    def _run_one(self, window: Window) -> States:
+    def _run_one(self, session: onnxruntime.InferenceSession, window: Window) -> States:
         ids, segments = window
         summed = self._words[ids] + self._positions[: len(ids)] + self._segments[segments]
-        states: States = self._session.run(None, {"embeddings": summed[None]})[0][0]
+        states: States = session.run(None, {"embeddings": summed[None]})[0][0]
         return states
+
+
+def _session(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Threads that spin gain little, and would take a core from the participants' requests.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    # The fused add-and-normalize kernel takes four times as long as the two plain ones.
+    return onnxruntime.InferenceSession(
+        graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 @cache
@@ -65,10 +78,10 @@ def _embeddings(base: str) -> list[States]:
     return [tables[f"embeddings.{kind}_embeddings.weight"] for kind in ("word", "position", "token_type")]
 
 
-def _graph(base: str, deltas: Tensors, layers: list[int]) -> bytes:
+def _graph(base: str, deltas: Tensors, layers: list[int], first_only: bool) -> bytes:
     """The graph from the user's cache folder, built on first use."""
-    source = (fetch(base) / "model.safetensors").resolve()
-    digest = hashlib.sha256(repr((GRAPH_VERSION, source, source.stat().st_mtime_ns, layers)).encode())
+    source = (base_folder(base) / "model.safetensors").resolve()
+    digest = hashlib.sha256(repr((GRAPH_VERSION, source, source.stat().st_mtime_ns, layers, first_only)).encode())
     for name in sorted(deltas):
         digest.update(name.encode())
         digest.update(np.ascontiguousarray(deltas[name]).data)
@@ -80,7 +93,8 @@ def _graph(base: str, deltas: Tensors, layers: list[int]) -> bytes:
     from models.encoder.graph import build_graph
 
     weights = base_tensors(base, "embeddings.LayerNorm", "encoder.")
-    graph = build_graph(base_config(base), {name: w + deltas.get(name, 0) for name, w in weights.items()}, layers)
+    tuned = {name: weight + deltas.get(name, 0) for name, weight in weights.items()}
+    graph = build_graph(base_config(base), tuned, layers, first_only)
     # A cache that cannot be written costs a second at each start, and nothing else.
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

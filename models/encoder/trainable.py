@@ -8,10 +8,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from models.encoder.base import base_tokenizer, token_limit
+from models.encoder.base import base_config, base_folder, base_tokenizer, token_limit
 from models.errors import InputError
 from models.folder import Tensors
-from models.hub import fetch
 
 
 class TrainableEncoder(nn.Module):
@@ -24,7 +23,9 @@ class TrainableEncoder(nn.Module):
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         self.base = base
-        self.model: Any = AutoModel.from_pretrained(fetch(base), dtype=torch.float32)
+        depth = base_config(base)["num_hidden_layers"]
+        cut = {"num_hidden_layers": depth} if depth else {}
+        self.model: Any = AutoModel.from_pretrained(base_folder(base), dtype=torch.float32, **cut)
         config = self.model.config
         if config.is_encoder_decoder:
             raise InputError(f"{base} is a sequence-to-sequence model. Give an encoder such as BERT or MiniLM.")

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from models.encoder.fast import Encoder, load_encoder
 from models.folder import save_model
+from models.hardware import small_steps
 from models.summarization import grams
 from models.summarization.document import Document, External, Summary
 from models.summarization.expected import Forecast, Preference, best_summary
@@ -85,7 +85,7 @@ class Extractor:
         reading = Reading(rows[: len(texts)], rows[len(texts) :], cues)
         return Article(reading, lexical, np.array(self.table.ids(lexical.stems, KNOWN_WORDS), np.int64))
 
-    @torch.no_grad()
+    @small_steps()
     def summarize(self, document: Document, article: Article) -> Summary:
         """The summary of a prepared document."""
         extraction, words, pairs, log_length = self.network([article])

@@ -20,6 +20,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from models.hardware import small_steps
 from models.xnet.settings import Reading, Shape
 from models.xnet.words import PADDING
 
@@ -102,7 +103,7 @@ class XNet(nn.Module):
         logits = self.output(self.dropout(states)) + self.cue_weights(cues)
         return Extraction(logits.squeeze(2), mask, states, attention)
 
-    @torch.no_grad()
+    @small_steps()
     def logits(self, reading: Reading) -> NDArray[np.float32]:
         """The log-odds of each sentence of one document."""
         return np.asarray(self([reading]).logits[0].cpu().numpy())

@@ -3,6 +3,7 @@ import pytest
 
 from models.encoder.base import MINILM
 from models.encoder.fast import load_encoder
+from models.errors import InputError
 
 TEXTS = ["The ferry left at dawn.", "gr8 game 2nite!!", "Prices rose by four per cent in the year to March."]
 
@@ -35,3 +36,18 @@ def test_a_long_input_is_read_to_its_last_word(encoder, question):
     first, second = encoder.states(encodings)
     assert len(first) == len(encodings[0].ids) > 600
     assert cosines(first, second)[-2] < 0.9
+
+
+def test_sparing_the_top_layer_keeps_its_first_token_and_the_layers_below():
+    whole, spared = (load_encoder(MINILM, layers=(4, -1), first_only=only) for only in (False, True))
+    [full], [first] = (each.states(each.tokenize(TEXTS[2:])) for each in (whole, spared))
+    assert (first[:, :384] == full[:, :384]).all()
+    assert cosines(first[:1, 384:], full[:1, 384:])[0] > 0.99
+
+
+def test_a_cut_base_gives_that_layer_through_both_engines():
+    third = load_encoder(MINILM, layers=(3,)).embed(TEXTS)
+    assert (load_encoder(f"{MINILM}:3").embed(TEXTS) == third).all()
+    assert cosines(load_encoder(f"{MINILM}:3", exact=True).embed(TEXTS), third).min() > 0.98
+    with pytest.raises(InputError, match="after layer 7; it has 6"):
+        load_encoder(f"{MINILM}:7")
