@@ -1,19 +1,24 @@
 """Running a system over rows: one row out for each row in, in order, whatever fails."""
 
 import logging
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from backend.files.rows import Row
 from backend.tasks import get_task
 from backend.tasks.task import Task
 from models.errors import InputError, ModelUnavailable
+from models.hardware import device, may_have_accelerator
 from models.table import System
 
 T = TypeVar("T")
 ResultRow = dict[str, Any]
+
+GPU_ROWS = 256
+"""With fewer rows, starting a GPU takes longer than it saves."""
 
 log = logging.getLogger("textloop")
 
@@ -29,6 +34,17 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk
+
+
+def on_best_processor(rows: Iterable[Row]) -> Iterator[Row]:
+    """The same rows. If they are many and there is a GPU, the encoders that this process loads from now on use it."""
+    remaining = iter(rows)
+    first: list[Row] = []
+    if "TEXTLOOP_ENGINE" not in os.environ and may_have_accelerator():
+        first = list(islice(remaining, GPU_ROWS))
+        if len(first) == GPU_ROWS and device() != "cpu":
+            os.environ["TEXTLOOP_ENGINE"] = "torch"
+    yield from chain(first, remaining)
 
 
 def run_rows(task: Task[Any, Any], spec: str, rows: Iterable[Row]) -> Iterator[ResultRow]:

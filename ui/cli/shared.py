@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from backend.batch import run_rows
+from backend.batch import on_best_processor, run_rows
 from backend.files.rows import Row
 from backend.tasks.task import Task
 from models.progress import Progress
@@ -91,7 +91,7 @@ def print_results(
 
         results = run_rows_on_ray(task, spec, rows, ray)
     else:
-        results = run_rows(task, spec, rows)
+        results = run_rows(task, spec, on_best_processor(rows))
     failed = False
     # Results that scroll by on the terminal are their own progress, and would tear a bar.
     with progress_bar(bar=not sys.stdout.isatty()) as progress:
