@@ -2,10 +2,11 @@
 
 import gzip
 import json
+import math
 import statistics
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
@@ -14,11 +15,20 @@ from typing import Any
 from rouge_score.rouge_scorer import RougeScorer
 from sklearn.metrics import average_precision_score
 
+from backend.batch import chunks
 from benchmarks.speed.comparison import PEERS, REPOSITORY, Comparison
 from benchmarks.speed.timing import Rows
 from models.amr.notation import read_corpus, read_graph
 from models.amr.smatch import Score, smatch
 from models.sentences import split
+
+TURNS, AT_ONCE_TURNS = 8, 3
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    outputs: Rows
 
 
 @dataclass(frozen=True)
@@ -37,15 +47,15 @@ def compare_models(data: Path) -> Iterator[Comparison]:
     """A line for each workload, then the memory that all four models hold together."""
     with _side(sys.executable, "own_models") as ours, _side(str(PEERS / "python"), "peer_models") as peers:
         for work in _workloads(data):
-            own, peer = _time(ours, work), _time(peers, work)
-            quality = f"{work.metric} {work.quality(work.rows, own['outputs']):.3f}"
+            own, peer = _take_turns([ours, peers], work)
+            quality = f"{work.metric} {work.quality(work.rows, own.outputs):.3f}"
             if work.peer_has_quality:
-                quality += f" against {work.quality(work.rows, peer['outputs']):.3f}"
+                quality += f" against {work.quality(work.rows, peer.outputs):.3f}"
             yield Comparison(
                 f"{work.name} ({len(work.rows)})",
-                f"{own['seconds'] * 1000:,.1f} ms",
-                f"{peer['seconds'] * 1000:,.1f} ms",
-                f"{peer['seconds'] / own['seconds']:.1f} times as fast",
+                f"{own.seconds * 1000:,.1f} ms",
+                f"{peer.seconds * 1000:,.1f} ms",
+                f"{peer.seconds / own.seconds:.1f} times as fast",
                 f"{work.target:g}",
                 quality,
             )
@@ -58,9 +68,24 @@ def _side(python: str, module: str) -> subprocess.Popen[str]:
     return subprocess.Popen(command, cwd=REPOSITORY, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
-def _time(side: subprocess.Popen[str], work: Workload) -> Any:
+def _take_turns(sides: Sequence[subprocess.Popen[str]], work: Workload) -> list[Timing]:
+    """The sides alternate, a slice of the rows at a time, so that a machine whose speed drifts favours neither."""
+    size = math.ceil(len(work.rows) / TURNS)
+    slices = [work.rows] * AT_ONCE_TURNS if work.at_once else list(chunks(work.rows, size))
+    turns = [[_ask(side, work, rows) for side in sides] for rows in slices]
+    return [
+        Timing(
+            statistics.median(seconds for reply in replies for seconds in reply["seconds"]),
+            [output for reply in replies for output in reply["outputs"]][: len(work.rows)],
+        )
+        for replies in zip(*turns, strict=True)
+    ]
+
+
+def _ask(side: subprocess.Popen[str], work: Workload, rows: Rows) -> Any:
     assert side.stdin and side.stdout
-    print(json.dumps({"task": work.task, "rows": work.rows, "at_once": work.at_once}), file=side.stdin, flush=True)
+    job = {"task": work.task, "rows": rows, "warm_up": work.rows[0], "at_once": work.at_once}
+    print(json.dumps(job), file=side.stdin, flush=True)
     return json.loads(side.stdout.readline())
 
 

@@ -1,7 +1,6 @@
 """How a model is timed. Both sides use it, so it imports nothing that the peers' environment lacks."""
 
 import json
-import statistics
 import sys
 import time
 from collections.abc import Callable, Mapping
@@ -10,11 +9,9 @@ from typing import Any
 Rows = list[dict[str, Any]]
 Runner = Callable[[Rows], list[Any]]
 
-AT_ONCE_ROUNDS = 3
-
 
 def answer_jobs(loaders: Mapping[str, Callable[[], Runner]]) -> None:
-    """Read jobs from standard input, a line each, and print the median seconds and the outputs of each."""
+    """Read jobs from standard input, a line each, and print the seconds of each call and the outputs."""
     runners: dict[str, Runner] = {}
     replies, sys.stdout = sys.stdout, sys.stderr
     for line in sys.stdin:
@@ -22,11 +19,11 @@ def answer_jobs(loaders: Mapping[str, Callable[[], Runner]]) -> None:
         if job["task"] not in runners:
             runners[job["task"]] = loaders[job["task"]]()
         run, rows = runners[job["task"]], job["rows"]
-        run(rows[:1])
+        run([job["warm_up"]])
         seconds, outputs = [], []
-        for batch in [rows] * AT_ONCE_ROUNDS if job["at_once"] else [[row] for row in rows]:
+        for batch in [rows] if job["at_once"] else [[row] for row in rows]:
             start = time.perf_counter()
             outputs += run(batch)
             seconds.append(time.perf_counter() - start)
-        print(json.dumps({"seconds": statistics.median(seconds), "outputs": outputs[: len(rows)]}), file=replies)
+        print(json.dumps({"seconds": seconds, "outputs": outputs}), file=replies)
         replies.flush()
