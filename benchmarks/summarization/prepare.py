@@ -5,7 +5,7 @@ import gzip
 import random
 from pathlib import Path
 
-INSHORTS = 900
+INSHORTS = 2400
 OLDER_CNNDM = 400
 
 

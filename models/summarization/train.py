@@ -25,6 +25,8 @@ from models.training import Checkpoint, Schedule, fingerprint, fit, length_batch
 from models.xnet.settings import Recipe, Shape, epochs_for
 from models.xnet.words import WordTable, stems
 
+BASE = f"{MINILM}:3"
+"""On the dev sets three layers score as well as six, in half the time."""
 EPOCHS = 4
 _BATCH = 16
 _RATE, _CONTINUING_RATE = 6e-3, 1e-3
@@ -46,7 +48,7 @@ def new_extractor(documents: Sequence[Document], recipe: Recipe) -> Extractor:
     """An untrained `xnet` or `pointernet`, with a word table counted from the documents."""
     seed_everything(recipe.seed)
     table = WordTable.count((text for document in documents for text in document.texts), _VOCABULARY)
-    base = None if recipe.encoder == "cnn" else recipe.base or MINILM
+    base = None if recipe.encoder == "cnn" else recipe.base or BASE
     shape = Shape(
         encoder="pretrained" if base else "cnn",
         inputs=sentence_encoder(base).width if base else len(table.words) + 2,
