@@ -9,7 +9,7 @@ from random import Random
 from backend.classification.examples import labels_for
 from backend.classification.scoring import accuracy_on
 from models.classification.data import Example
-from models.classification.systems import BUNDLED, WEIGHTS
+from models.classification.systems import ALIASES, BUNDLED, WEIGHTS
 from models.errors import InputError
 from models.progress import Progress, silent
 from models.table import HUB_PREFIX
@@ -118,7 +118,8 @@ def _plan(examples: Sequence[Example], system: str, base: str | None) -> _Plan:
     elif system.startswith(HUB_PREFIX):
         plan = _Plan("debert", system.removeprefix(HUB_PREFIX), labels)
     else:
-        folder = WEIGHTS / system if system in BUNDLED else Path(system).expanduser()
+        name = ALIASES.get(system, system)
+        folder = WEIGHTS / name if name in BUNDLED else Path(system).expanduser()
         if not folder.is_dir():
             names = ", ".join((*DESIGNS, *BUNDLED))
             raise InputError(f'Cannot train "{system}". Give one of {names}, a trained folder, or hf:REPO.')

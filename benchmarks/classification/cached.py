@@ -11,27 +11,25 @@ from torch.nn.utils.rnn import pad_sequence
 from models.classification.cleaning import clean
 from models.classification.data import Example
 from models.classification.stages import Network
-from models.encoder.base import MINILM
+from models.encoder.base import MINILM, base_config
 from models.encoder.fast import Encoder, load_encoder
 from models.encoder.trainable import TrainableEncoder
 
-LAYERS = 6
+
+@cache
+def _lower_encoder(base: str, depth: int) -> Encoder:
+    return load_encoder(base, layers=(depth,))
 
 
 @cache
-def _lower_encoder(depth: int) -> Encoder:
-    return load_encoder(MINILM, layers=(depth,))
-
-
-@cache
-def _lower_states(depth: int, text: str) -> Tensor:
-    encoder = _lower_encoder(depth)
+def _lower_states(base: str, depth: int, text: str) -> Tensor:
+    encoder = _lower_encoder(base, depth)
     return torch.from_numpy(encoder.states(encoder.tokenize([text]))[0])
 
 
 @cache
-def _untrained(top_layers: int) -> TrainableEncoder:
-    return TrainableEncoder(MINILM, top_layers)
+def _untrained(base: str, top_layers: int) -> TrainableEncoder:
+    return TrainableEncoder(base, top_layers)
 
 
 def _sharing_frozen_weights(module: torch.nn.Module) -> dict[int, object]:
@@ -39,16 +37,16 @@ def _sharing_frozen_weights(module: torch.nn.Module) -> dict[int, object]:
 
 
 class CachedNetwork(Network):
-    """MiniLM with only its `top_layers` trained. Texts must fit in one window."""
+    """An encoder with only its `top_layers` trained. Texts must fit in one window."""
 
-    def __init__(self, labels: Sequence[str], top_layers: int) -> None:
-        base = _untrained(top_layers)
-        super().__init__(copy.deepcopy(base, _sharing_frozen_weights(base)), labels)
-        self._depth = LAYERS - top_layers
+    def __init__(self, labels: Sequence[str], top_layers: int, base: str = MINILM) -> None:
+        encoder = _untrained(base, top_layers)
+        super().__init__(copy.deepcopy(encoder, _sharing_frozen_weights(encoder)), labels)
+        self._depth = base_config(base)["num_hidden_layers"] - top_layers
 
     def encode(self, texts: Sequence[str]) -> tuple[Tensor, dict[str, Tensor]]:
         inputs = self.encoder.batch(texts)
-        states = pad_sequence([_lower_states(self._depth, text) for text in texts], batch_first=True)
+        states = pad_sequence([_lower_states(self.encoder.base, self._depth, text) for text in texts], batch_first=True)
         padding = (inputs["attention_mask"][:, None, None, :] - 1) * 1e4
         for layer in self.encoder.model.encoder.layer[self._depth :]:
             states = layer.eval()(states, padding)

@@ -5,6 +5,7 @@ designs differ in their layers alone. Pairs are the corpus's own; no noise is ge
 """
 
 import argparse
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,6 +14,7 @@ from statistics import fmean, stdev
 
 from benchmarks.classification.cached import CachedNetwork
 from benchmarks.classification.corpora import PAPER_TWEETS, paper_intents, paper_tweets, unseen
+from benchmarks.classification.train_tweets import BASE
 from models.classification.cleaning import clean
 from models.classification.data import Example
 from models.classification.hashing import hashed_logits
@@ -42,7 +44,7 @@ def one_seed(train: Sequence[Example], test: Sequence[Example], tuning: Tuning, 
     labels = sorted({row.label for row in train})
     hashed = hashed_logits(fit_hashing(train, labels), [clean(row.text) for row in test])
     predicted = {"hashing": [labels[index] for index in hashed.argmax(1)]}
-    start = CachedNetwork(labels, top_layers)
+    start = CachedNetwork(labels, top_layers, BASE)
     probe(start, train[:300], tuning.seed)
     fine_tune(start, train, tuning)
     for design in DESIGNS[1:]:
@@ -60,19 +62,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", choices=["tweets", "chatbot", "snips"])
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--rows", type=int, default=1000, help="The most training rows; a fixed sample.")
-    parser.add_argument("--top-layers", type=int, default=1)
+    parser.add_argument("--rows", type=int, default=sys.maxsize, help="The most training rows; a fixed sample.")
+    parser.add_argument("--top-layers", type=int, help="The layers to tune: by default 3, and 1 for Snips.")
     parser.add_argument("--only", action="append", help="Run this version alone, such as Inc or gtts_witai.")
     options = parser.parse_args()
+    top_layers = options.top_layers or (1 if options.corpus == "snips" else 3)
     print("| Version | Train / test | iBLEU |", " | ".join(DESIGNS), "| debert - plain |\n" + "|---" * 8 + "|")
     for version, train, test in corpora(options.corpus):
         if options.only and version not in options.only:
             continue
         train = Random(0).sample(train, min(len(train), options.rows))
-        tuning = Tuning(3, 1e-4, 8) if len(train) < 1000 else Tuning(1, 2e-4, 16)
+        tuning = Tuning(3, 1e-4, 8) if len(train) < 1000 else Tuning(1, 3e-4, 32)
         scores = defaultdict(list)
         for seed in range(options.seeds):
-            for design, score in one_seed(train, test, replace(tuning, seed=seed), options.top_layers).items():
+            for design, score in one_seed(train, test, replace(tuning, seed=seed), top_layers).items():
                 scores[design].append(score)
         lead = [ours - plain for ours, plain in zip(scores["debert"], scores["plain"], strict=True)]
         noise = ibleu([row.text for row in test], [row.corrected or row.text for row in test])

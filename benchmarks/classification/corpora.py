@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import json
 import os
 import re
 from collections import defaultdict
@@ -42,6 +43,15 @@ def sentiment140(name: str) -> list[Example]:
     """The positive and negative tweets of `sample_20k` or `manual_test`."""
     rows = csv.DictReader(_lines(f"sentiment140/{name}.csv"))
     return [Example(row["text"], row["label"], unjudged="neutral") for row in rows if row["label"] != "neutral"]
+
+
+def news_lines() -> list[str]:
+    """Headlines and one-line summaries from the summarizers' training sets: topics that the labelled tweets lack."""
+    lines: list[str] = []
+    for name, field in (("inshorts", "title"), ("cnndm", "summary"), ("xsum", "summary")):
+        rows = map(json.loads, _lines(f"../summarization/{name}/train.jsonl"))
+        lines += [line for row in rows for line in row[field].splitlines() if line.strip()]
+    return lines
 
 
 def paper_tweets(version: str, split: str) -> list[Example]:

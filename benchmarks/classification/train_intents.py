@@ -1,50 +1,67 @@
-"""Train and score the bundled intent model: `python -m benchmarks.classification.train_intents`."""
+"""Train and score the bundled intent model: `python -m benchmarks.classification.train_intents train|test`."""
 
+import argparse
 from dataclasses import replace
 from random import Random
 
 from backend.classification.scoring import accuracy_on
 from benchmarks.classification.cached import CachedNetwork
 from benchmarks.classification.corpora import SNIPS_INTENTS, paper_intents, unseen
+from benchmarks.classification.train_tweets import report
 from models.classification.cleaning import clean
+from models.classification.data import Example
 from models.classification.spelling import build_lexicon
 from models.classification.stages import Tuning, fine_tune, fit_denoiser, noisy_pairs, probe, save_network
 from models.classification.stored import read_settings, write_settings
 from models.classification.systems import WEIGHTS
 from models.classification.train import calibrate
 from models.classification.trained import TrainedClassifier
+from models.encoder.base import E5_SMALL
 from models.training import seed_everything
 
 SEED = 0
-DEV_ROWS = 600
+BASE = f"{E5_SMALL}:10"
+DEV_SENTENCES = 600
+FOLDER = WEIGHTS / "intents"
 VOICES = ("gtts_witai", "macsay_witai")
 
 
-def main() -> None:
-    """Each training sentence is heard once, in one of the two voices; half come in each round."""
-    seed_everything(SEED)
-    random, folder = Random(SEED), WEIGHTS / "intents"
-    heard = [paper_intents("snips", voice, "train") for voice in VOICES]
-    rows = [random.choice(versions) for versions in zip(*heard, strict=True)]
-    random.shuffle(rows)
-    dev, rows = unseen(rows[:DEV_ROWS], rows[DEV_ROWS:]), rows[DEV_ROWS:]
-    network = CachedNetwork(SNIPS_INTENTS, top_layers=2)
-    probe(network, rows[::2], SEED)
-    fine_tune(network, rows[::2], Tuning(1, 3e-4, 32, SEED))
-    network.add_denoising()
-    fit_denoiser(network, noisy_pairs(rows[1::2], 600, SEED), 400, SEED)
-    fine_tune(network, rows[1::2], Tuning(1, 2e-4, 32, SEED, noisy_share=0.15))
-    save_network(network, folder)
-    lexicon = build_lexicon(clean(text) for row in rows for text in (row.text, row.corrected or ""))
-    write_settings(folder, replace(read_settings(folder), lexicon=lexicon))
-    calibrate(folder, dev)
+def split() -> tuple[list[tuple[Example, ...]], list[Example]]:
+    """Each training sentence in both voices, and the dev rows."""
+    sentences = list(zip(*(paper_intents("snips", voice, "train") for voice in VOICES), strict=True))
+    Random(SEED).shuffle(sentences)
+    held, kept = sentences[:DEV_SENTENCES], sentences[DEV_SENTENCES:]
+    return kept, unseen([row for voices in held for row in voices], [row for voices in kept for row in voices])
 
-    system = TrainedClassifier(folder)
-    print(f"{len(rows)} training rows; dev, {len(dev)} rows: {accuracy_on(system, dev):.4f}")
-    for version in VOICES:
-        test = unseen(paper_intents("snips", version, "test"), [row for voice in heard for row in voice])
-        print(f"{version}, {len(test)} unseen test rows: {accuracy_on(system, test):.4f}")
+
+def train() -> None:
+    """The first round hears both voices; the second, with the denoiser, the harder one."""
+    seed_everything(SEED)
+    sentences, dev = split()
+    rows, harder = [row for voices in sentences for row in voices], [voices[-1] for voices in sentences]
+    said = [Example(row.corrected, row.label) for row in harder if row.corrected]
+    network = CachedNetwork(SNIPS_INTENTS, top_layers=3, base=BASE)
+    probe(network, rows, SEED)
+    fine_tune(network, rows, Tuning(1, 3e-4, 32, SEED), report)
+    network.add_denoising()
+    fit_denoiser(network, noisy_pairs(harder, 600, SEED), 400, SEED)
+    fine_tune(network, harder, Tuning(1, 1.5e-4, 32, SEED, noisy_share=0.3), report)
+    save_network(network, FOLDER)
+    lexicon = build_lexicon(clean(row.text) for row in harder + said)
+    write_settings(FOLDER, replace(read_settings(FOLDER), lexicon=lexicon))
+    calibrate(FOLDER, dev)
+    print(f"{len(rows)} training rows; dev, {len(dev)} rows: {accuracy_on(TrainedClassifier(FOLDER), dev):.4f}")
+
+
+def test() -> None:
+    """Accuracy on the test rows that stand in no training row, in either voice."""
+    system, seen = TrainedClassifier(FOLDER), [row for v in VOICES for row in paper_intents("snips", v, "train")]
+    for voice in VOICES:
+        rows = unseen(paper_intents("snips", voice, "test"), seen)
+        print(f"{voice}, {len(rows)} unseen test rows: {accuracy_on(system, rows):.4f}")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=["train", "test"])
+    {"train": train, "test": test}[parser.parse_args().step]()

@@ -1,8 +1,9 @@
-"""Train the bundled tweet networks: `python -m benchmarks.classification.train_tweets STEP WORK`.
+"""Train the bundled tweet models: `python -m benchmarks.classification.train_tweets STEP WORK`.
 
-`start` fine-tunes the encoder once, without noise. `debert` and `plain` each go on from there, over the same rows for
-the same number of steps: one with the denoising layers and generated noise, the other with neither.
-`hashing` is the lexical baseline. Each of the last three ends by writing its bundled folder.
+`teacher` and `start` fine-tune a deep and a shallow encoder, without noise. `label` has the teacher score the rows of
+the second round. `debert` and `plain` each go on from `start`, over those rows for the same number of steps: one with
+the denoising layers, spelling repair and generated noise, the other with none of them. `hashing` is the lexical
+baseline. Each of the last three ends by writing its bundled folder.
 """
 
 import argparse
@@ -10,14 +11,18 @@ import shutil
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from benchmarks.classification.corpora import SENTIMENTS, sentiment140, tweeteval
+import numpy as np
+
+from benchmarks.classification.corpora import SENTIMENTS, news_lines, sentiment140, tweeteval
 from models.classification.cleaning import clean
 from models.classification.data import Example
 from models.classification.linear import fit_hashing
-from models.classification.spelling import build_lexicon
+from models.classification.probabilities import softmax
+from models.classification.spelling import Lexicon, build_lexicon
 from models.classification.stages import (
     Network,
     Tuning,
@@ -31,15 +36,20 @@ from models.classification.stages import (
 from models.classification.stored import TASK, Settings, read_settings, write_settings
 from models.classification.systems import WEIGHTS
 from models.classification.train import calibrate
-from models.encoder.base import MINILM
+from models.classification.trained import TrainedClassifier, speller_for
+from models.encoder.base import E5_SMALL
 from models.encoder.trainable import TrainableEncoder
 from models.folder import save_model
 from models.hardware import device
 from models.training import seed_everything
 
 SEED = 0
-TOP_LAYERS = 5
-BUNDLED_AS = {"debert": "tweets-debert", "plain": "tweets", "hashing": "tweets-hashing"}
+BASE, TEACHER = f"{E5_SMALL}:6", f"{E5_SMALL}:10"
+BUNDLED_AS = {"debert": "tweets", "plain": "tweets-plain", "hashing": "tweets-hashing"}
+GOLD_SHARE = 0.25
+"""A person's label is mixed into the teacher's scores at this weight."""
+AGAINST_EMOTICON = 0.4
+"""The teacher's score for the opposite of an emoticon's label is multiplied by this."""
 
 
 def report(stage: str, done: int, total: int) -> None:
@@ -48,63 +58,80 @@ def report(stage: str, done: int, total: int) -> None:
         print(time.strftime("%T"), stage, done, total, file=sys.stderr, flush=True)
 
 
-def rounds() -> tuple[list[Example], list[Example]]:
-    """The rows of the first round and of the second. Only negative tweets, which are scarce, come twice."""
-    tweets = tweeteval("train_rebuilt")
-    negative, neutral, positive = ([row for row in tweets if row.label == label] for label in SENTIMENTS)
-    by_emoticon = Random(SEED).sample(sentiment140("sample_20k"), 5000)
-    return (
-        negative + neutral[:13000] + positive[:11500] + by_emoticon[:4000],
-        negative[:2800] + neutral[13000:16200] + positive[11500:14000] + by_emoticon[4000:],
-    )
+def first_round(work: Path, step: str) -> None:
+    """One clean pass over TweetEval and a quarter of Sentiment140, training the top six layers."""
+    base, rate, seed = (TEACHER, 1e-4, SEED + 1) if step == "teacher" else (BASE, 1.3e-4, SEED)
+    rows = tweeteval("train_rebuilt") + sentiment140("sample_20k")[seed::4]
+    network = Network(TrainableEncoder(base, 6).to(device()), SENTIMENTS)
+    probe(network, rows, seed)
+    fine_tune(network, rows, Tuning(1, rate, 32, seed, head_rate=3e-4), report, work / f"{step}.checkpoint")
+    save_network(network, work / step, delta_bits=8)
 
 
-def start(work: Path) -> None:
-    """The clean checkpoint that both models branch from."""
-    rows = rounds()[0]
-    network = Network(TrainableEncoder(MINILM, TOP_LAYERS).to(device()), SENTIMENTS)
-    probe(network, rows, SEED)
-    fine_tune(network, rows, Tuning(1, 2.5e-4, 32, SEED), report, work / "start.checkpoint")
-    save_network(network, work / "start")
+def second_rows() -> list[Example]:
+    """Every negative TweetEval row and most others, new Sentiment140 rows, and news, which has no labels."""
+    random, tweets, by_emoticon = Random(SEED), tweeteval("train_rebuilt"), sentiment140("sample_20k")
+    kept = [row for row in tweets if row.label == "negative" or random.random() < 0.6]
+    return kept + by_emoticon[2::4] + by_emoticon[3::4] + [Example(text, "") for text in news_lines()]
 
 
-def branch(work: Path, step: str) -> None:
-    """The second round, as Stacked DeBERT with noise or as the plain control."""
-    rows = rounds()[1]
-    network = load_network(work / "start", TOP_LAYERS)
+def label(work: Path) -> None:
+    """Keep the teacher's logits for the second round."""
+    np.save(work / "teacher.npy", TrainedClassifier(work / "teacher").logits([r.utterance for r in second_rows()]))
+
+
+def taught(row: Example, scores: np.ndarray) -> Example:
+    """The row with the probabilities to aim at."""
+    own = np.array([row.label == name for name in SENTIMENTS])
+    if row.unjudged:
+        scores = scores * np.where(own[::-1], AGAINST_EMOTICON, 1)
+    elif row.label:
+        scores = (1 - GOLD_SHARE) * scores + GOLD_SHARE * own
+    return replace(row, scores=tuple((scores / scores.sum()).tolist()))
+
+
+def lexicon() -> Lexicon:
+    """What spellings are mended to."""
+    return build_lexicon(clean(row.text) for row in tweeteval("train_rebuilt") + sentiment140("sample_20k"))
+
+
+def second_round(work: Path, step: str) -> None:
+    """Stacked DeBERT with noise, or the plain control. A noisy row keeps the scores of its clean text."""
+    rows = list(map(taught, second_rows(), softmax(np.load(work / "teacher.npy"))))
+    network = load_network(work / "start", top_layers=5)
     if step == "debert":
+        speller = speller_for(BASE, lexicon())
+        network.read = lambda text: speller.mend(clean(text))
         network.add_denoising()
         print("MSE before, after:", fit_denoiser(network, noisy_pairs(rows, 1000, SEED), 600, SEED, report))
-    tuning = Tuning(1, 1e-4, 32, SEED, noisy_share=0.6 if step == "debert" else 0)
+    tuning = Tuning(1, 1e-4, 32, SEED + 2, noisy_share=0.5 if step == "debert" else 0, head_rate=3e-4)
     fine_tune(network, rows, tuning, report, work / f"{step}.checkpoint")
     save_network(network, work / step)
 
 
 def bundle(work: Path, step: str) -> None:
-    """Copy a model into the package and calibrate it, for equally common labels, on TweetEval's validation set."""
+    """Train a model into the package and calibrate it, for equally common labels, on TweetEval's validation set."""
     folder = WEIGHTS / BUNDLED_AS[step]
-    rows = tweeteval("train_rebuilt") + sentiment140("sample_20k")
     if step == "hashing":
+        rows = tweeteval("train_rebuilt") + sentiment140("sample_20k")
         save_model(folder, TASK, Settings(SENTIMENTS).to_config(), fit_hashing(rows, SENTIMENTS, penalty=1.0))
     else:
+        second_round(work, step)
         shutil.copytree(work / step, folder, dirs_exist_ok=True)
-    lexicon = build_lexicon(clean(row.text) for row in rows)
     if step == "debert":
-        write_settings(folder, replace(read_settings(folder), lexicon=lexicon))
+        write_settings(folder, replace(read_settings(folder), lexicon=lexicon()))
     calibrate(folder, tweeteval("val"), balanced=True)
-    if step == "plain":  # Calibrated without mending, since `tweets-plain` shares this folder.
-        write_settings(folder, replace(read_settings(folder), lexicon=lexicon))
 
 
 if __name__ == "__main__":
+    steps = {
+        **{step: partial(first_round, step=step) for step in ("teacher", "start")},
+        "label": partial(label),
+        **{step: partial(bundle, step=step) for step in BUNDLED_AS},
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=["start", *BUNDLED_AS])
+    parser.add_argument("step", choices=steps)
     parser.add_argument("work", type=Path)
     arguments = parser.parse_args()
     seed_everything(SEED)
-    if arguments.step == "start":
-        start(arguments.work)
-    else:
-        if arguments.step != "hashing":
-            branch(arguments.work, arguments.step)
-        bundle(arguments.work, arguments.step)
+    steps[arguments.step](arguments.work)

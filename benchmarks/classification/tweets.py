@@ -1,10 +1,9 @@
-"""Score the bundled tweet models: `python -m benchmarks.classification.tweets dev|test|polar|engines [SYSTEM]...`.
+"""Score the bundled tweet models: `python -m benchmarks.classification.tweets dev|test|polar [SYSTEM]...`.
 
-`dev` chooses the default; `test` and `polar` report. `engines` compares the int8 path with float32.
+`dev` chooses the default; `test` and `polar` report.
 """
 
 import argparse
-import os
 from collections.abc import Sequence
 
 from backend.classification.evaluation import score
@@ -14,11 +13,12 @@ from models.classification.noise.generate import HELD_OUT, TRAINING_KINDS, corru
 from models.classification.systems import SYSTEMS
 
 RATE = 0.2
-NAMES = ("tweets", "tweets-plain", "tweets-debert", "tweets-hashing")
+DRAWS = 3
+NAMES = ("tweets", "tweets-plain", "tweets-hashing")
 
 
-def _predict(system: Classifier, rows: Sequence[Example], kinds: Sequence[str] = ()) -> list[Prediction]:
-    return system.predict([Utterance(corrupt(row.text, RATE, kinds) if kinds else row.text) for row in rows])
+def _predict(system: Classifier, rows: Sequence[Example], kinds: Sequence[str] = (), seed: int = 0) -> list[Prediction]:
+    return system.predict([Utterance(corrupt(row.text, RATE, kinds, seed) if kinds else row.text) for row in rows])
 
 
 def _print(title: str, rows: Sequence[Example], predictions: Sequence[Prediction]) -> None:
@@ -34,11 +34,11 @@ def dev(name: str) -> None:
 
 
 def test(name: str) -> None:
-    """TweetEval's test set; then every third row of it, clean and under the held-out noise."""
-    whole, system = tweeteval("test"), SYSTEMS.load(name)
-    _print(f"{name}, clean", whole, clean := _predict(system, whole))
-    _print(f"{name}, clean", whole[::3], clean[::3])
-    _print(f"{name}, {HELD_OUT}", whole[::3], _predict(system, whole[::3], [HELD_OUT]))
+    """TweetEval's test set; clean, then under several draws of the held-out noise."""
+    rows, system = tweeteval("test"), SYSTEMS.load(name)
+    _print(f"{name}, clean", rows, _predict(system, rows))
+    for seed in range(DRAWS):
+        _print(f"{name}, {HELD_OUT}, draw {seed}", rows, _predict(system, rows, [HELD_OUT], seed))
 
 
 def polar(name: str) -> None:
@@ -48,16 +48,8 @@ def polar(name: str) -> None:
         _print(f"{name}, {title}", rows, _predict(system, rows))
 
 
-def engines(name: str) -> None:
-    """The validation set through both engines."""
-    rows = tweeteval("val")
-    for engine in ("onnx", "torch"):
-        os.environ["TEXTLOOP_ENGINE"] = engine
-        _print(f"{name}, {engine}", rows, _predict(SYSTEMS.load(name), rows))
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (dev, test, polar, engines)}
+    parts = {part.__name__: part for part in (dev, test, polar)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("systems", nargs="*", default=NAMES)

@@ -22,7 +22,12 @@ def scores(task: str, data: Path, engine: str) -> dict[str, float]:
     name, tweets = TESTS[task][0], ""
     if name == "-":
         tweets = "".join(json.dumps({"text": row.text, "label": row.label}) + "\n" for row in tweeteval("test"))
-    command = [Path(sys.executable).with_name("textloop"), "evaluate", task, "-" if tweets else data / name]
+    command: list[str | Path] = [
+        Path(sys.executable).with_name("textloop"),
+        "evaluate",
+        task,
+        "-" if tweets else data / name,
+    ]
     environment = os.environ | {"TEXTLOOP_ENGINE": engine, "TEXTLOOP_VECTOR_CACHE": ""}
     report = subprocess.check_output([*command, "--format", "json"], input=tweets, env=environment, text=True)
     return dict(next(iter(json.loads(report)["systems"].values())))

@@ -33,7 +33,7 @@ def jobs(data: Path) -> Iterator[tuple[str, list[str], Rows]]:
 
 def measure(arguments: list[str], file: Path) -> tuple[float, float]:
     """Elapsed seconds and peak megabytes."""
-    command = [Path(sys.executable).with_name("textloop"), *arguments, file, "--format", "jsonl"]
+    command: list[str | Path] = [Path(sys.executable).with_name("textloop"), *arguments, file, "--format", "jsonl"]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)

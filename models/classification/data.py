@@ -38,13 +38,15 @@ class Prediction:
 @dataclass(frozen=True)
 class Example:
     """A labelled text. `unjudged` is a label that its source could not give, such as "neutral"
-    in a two-class corpus: training says nothing for or against it."""
+    in a two-class corpus: training says nothing for or against it. Where there are `scores`,
+    a teacher's probability for each label, training aims at those instead."""
 
     text: str
     label: str
     corrected: str | None = None
     alternatives: tuple[str, ...] = ()
     unjudged: str | None = None
+    scores: tuple[float, ...] = ()
 
     @property
     def utterance(self) -> Utterance:

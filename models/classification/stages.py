@@ -4,7 +4,7 @@
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -48,12 +48,13 @@ class Tuning:
 
 
 class Network(nn.Module):
-    """An encoder and its head. It starts plain; `add_denoising` makes it Stacked DeBERT."""
+    """An encoder and its head. It starts plain; `add_denoising` makes it Stacked DeBERT. `read` prepares its texts."""
 
     def __init__(self, encoder: TrainableEncoder, labels: Sequence[str]) -> None:
         super().__init__()
         self.encoder = encoder
         self.labels = tuple(labels)
+        self.read: Callable[[str], str] = clean
         self.head = Head(HeadShape(encoder.hidden_size, len(labels), denoising=False)).to(encoder.model.device)
 
     def add_denoising(self, residual: bool = True) -> None:
@@ -118,10 +119,8 @@ def fine_tune(
     weights = _label_weights(network, examples)
 
     def batches(epoch: int, random: Random) -> list[list[Example]]:
-        rows = [
-            replace(row, text=clean(add_noise(row.text, random) if random.random() < tuning.noisy_share else row.text))
-            for row in examples
-        ]
+        texts = (add_noise(r.text, random) if random.random() < tuning.noisy_share else r.text for r in examples)
+        rows = [replace(row, text=network.read(text)) for row, text in zip(examples, texts, strict=True)]
         return [
             [rows[i] for i in batch] for batch in network.batches([r.text for r in rows], tuning.batch_size, random)
         ]
@@ -194,7 +193,7 @@ def align(noisy: Sequence[int], corrected: Sequence[int]) -> list[int]:
 
 @torch.no_grad()
 def _aligned_states(network: Network, pairs: Sequence[tuple[str, str]], progress: Progress) -> tuple[Tensor, Tensor]:
-    sides = [[clean(text) for text in side] for side in zip(*pairs, strict=True)]
+    sides = [[network.read(text) for text in side] for side in zip(*pairs, strict=True)]
     batches = network.batches(sides[0], 16, Random(0))
     sources, targets = [], []
     for done, batch in enumerate(batches, 1):
@@ -211,7 +210,7 @@ def _aligned_states(network: Network, pairs: Sequence[tuple[str, str]], progress
 
 def _pooled_logits(network: Network, rows: Sequence[Example]) -> Tensor:
     """Rows with alternatives are trained as they are served, on the mean over their hypotheses."""
-    lists = [[row.text, *map(clean, row.alternatives[: N_BEST - 1])] for row in rows]
+    lists = [[row.text, *map(network.read, row.alternatives[: N_BEST - 1])] for row in rows]
     logits = network([text for texts in lists for text in texts])
     return torch.stack(
         [part.new_tensor(pooling_weights(len(part))) @ part for part in logits.split(list(map(len, lists)))]
@@ -225,6 +224,8 @@ def _label_weights(network: Network, examples: Sequence[Example]) -> Tensor:
 
 
 def _label_loss(network: Network, logits: Tensor, rows: Sequence[Example], weights: Tensor) -> Tensor:
+    if all(row.scores for row in rows):
+        return functional.cross_entropy(logits, logits.new_tensor([row.scores for row in rows]))
     gold = torch.tensor([network.labels.index(row.label) for row in rows], device=logits.device)
     unjudged = torch.tensor([[row.unjudged == label for label in network.labels] for row in rows], device=logits.device)
     return functional.cross_entropy(logits.masked_fill(unjudged, -1e4), gold, weights, reduction="none").mean()
@@ -233,7 +234,7 @@ def _label_loss(network: Network, logits: Tensor, rows: Sequence[Example], weigh
 def save_network(network: Network, folder: Path, delta_bits: int = 4) -> None:
     """Write an uncalibrated model folder."""
     settings = Settings(network.labels, network.encoder.base, network.head.shape)
-    save_model(folder, TASK, settings.to_config(), to_arrays(network.head), network.encoder.deltas())
+    save_model(folder, TASK, settings.to_config(), to_arrays(network.head), network.encoder.deltas(), delta_bits)
 
 
 def load_network(folder: Path, top_layers: int | None = None) -> Network:

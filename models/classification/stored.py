@@ -1,16 +1,18 @@
 """What a classifier's folder says about it."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from models.classification.shape import HeadShape
+from models.classification.spelling import LEAST_COUNT, Lexicon
 from models.errors import InputError
 from models.folder import CONFIG_FILE, read_config, write_whole
 
 TASK = "classify"
-VERSION = 1
+VERSION = 2
+"""Version 1 listed the lexicon's words, commonest first, without counts."""
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,12 @@ class Settings:
     shape: HeadShape | None = None
     temperature: float = 1.0
     offsets: tuple[float, ...] = ()
-    lexicon: tuple[str, ...] = ()
-    """The words that unknown spellings are mended to, commonest first; empty for no mending."""
+    lexicon: Lexicon = field(default_factory=dict)
+    """What spellings are mended to; empty for no mending."""
 
     def to_config(self) -> dict[str, Any]:
         """The form that `save_model` takes."""
-        return {"version": VERSION, **asdict(self), "lexicon": " ".join(self.lexicon)}
+        return {"version": VERSION, **asdict(self)}
 
 
 def read_settings(folder: Path) -> Settings:
@@ -42,10 +44,18 @@ def read_settings(folder: Path) -> Settings:
             shape=HeadShape(**config["shape"]) if config["shape"] else None,
             temperature=float(config["temperature"]),
             offsets=tuple(config["offsets"]),
-            lexicon=tuple(config["lexicon"].split()),
+            lexicon=_read_lexicon(config["lexicon"]),
         )
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{folder}: the classifier's settings are damaged ({error!r}).") from None
+
+
+def _read_lexicon(stored: str | dict[str, int]) -> Lexicon:
+    """A list from version 1 gets its counts from Zipf's law."""
+    if not isinstance(stored, str):
+        return {entry: max(int(count), 1) for entry, count in dict(stored).items() if entry}
+    words = stored.split()
+    return {word: LEAST_COUNT * len(words) // rank for rank, word in enumerate(words, 1)}
 
 
 def write_settings(folder: Path, settings: Settings) -> None:

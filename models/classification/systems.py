@@ -1,6 +1,5 @@
 """The classifiers that come with Textloop."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,24 +9,18 @@ from models.table import Entry, SystemTable
 WEIGHTS = Path(__file__).parent / "weights"
 SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 BUNDLED = {
-    "tweets": "Tweet sentiment: fine-tuned MiniLM with spelling repair",
-    "tweets-debert": "Tweet sentiment: Stacked DeBERT, trained with noise",
+    "tweets": "Tweet sentiment: Stacked DeBERT, trained with noise, behind spelling repair",
+    "tweets-plain": "Tweet sentiment: the same encoder and data, with no noise, denoising or repair",
     "tweets-hashing": "Tweet sentiment: semantic hashing; needs no download",
     "intents": "Seven voice-assistant intents: Stacked DeBERT, trained on speech-to-text errors",
 }
+ALIASES = {"tweets-debert": "tweets"}
 
 
 def _from_folder(folder: Path) -> Classifier:
     from models.classification.trained import TrainedClassifier
 
     return TrainedClassifier(folder)
-
-
-def _without_mending(folder: Path) -> Classifier:
-    from models.classification.stored import read_settings
-    from models.classification.trained import TrainedClassifier
-
-    return TrainedClassifier(folder, replace(read_settings(folder), lexicon=()))
 
 
 def _from_hub(repo: str, labels: tuple[str, ...] | None = None) -> Classifier:
@@ -41,9 +34,10 @@ SYSTEMS: SystemTable[Classifier] = SystemTable(
     default="tweets",
     entries={
         **{name: Entry(about, partial(_from_folder, WEIGHTS / name)) for name, about in BUNDLED.items()},
-        "tweets-plain": Entry(
-            "Tweet sentiment: the fine-tuned encoder alone", partial(_without_mending, WEIGHTS / "tweets")
-        ),
+        **{
+            alias: Entry(f"Another name for {name}", partial(_from_folder, WEIGHTS / name))
+            for alias, name in ALIASES.items()
+        },
         "sst2": Entry(
             "Film-review sentiment: DistilBERT on SST-2; no neutral label",
             partial(_from_hub, SST2, ("negative", "positive")),

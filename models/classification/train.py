@@ -72,8 +72,8 @@ def train_further(examples: Sequence[Example], out: Path, *, start: Path, seed: 
     tuning = stages.Tuning(min(_epochs(rows), 3), 2e-5, _batch_size(rows), seed, head_rate=1e-4)
     stages.fine_tune(network, rows, tuning, progress, out / "checkpoint.pt")
     stages.save_network(network, out, DELTA_BITS)
-    new_words = build_lexicon(clean(row.corrected or row.text) for row in examples) if settings.lexicon else ()
-    write_settings(out, replace(settings, lexicon=tuple(dict.fromkeys(settings.lexicon + new_words))))
+    texts = [clean(row.corrected or row.text) for row in examples if settings.lexicon]
+    write_settings(out, replace(settings, lexicon=build_lexicon(texts, settings.lexicon)))
 
 
 def calibrate(folder: Path, dev: Sequence[Example], *, balanced: bool = False) -> None:

@@ -10,8 +10,9 @@ from models.classification.data import Prediction, Utterance
 from models.classification.hashing import hashed_logits
 from models.classification.head import ServingHead
 from models.classification.probabilities import Logits, pooled_logits, predictions
-from models.classification.spelling import Speller
+from models.classification.spelling import Lexicon, Speller
 from models.classification.stored import Settings, read_settings
+from models.encoder.base import base_tokenizer
 from models.encoder.fast import States, load_encoder
 from models.folder import read_deltas, read_tensors
 
@@ -26,7 +27,7 @@ class TrainedClassifier:
         if self.settings.base and self.settings.shape:
             self._encoder = load_encoder(self.settings.base, read_deltas(folder))
             self.head = ServingHead(self.settings.shape, self._tensors)
-        self._speller = Speller(self.settings.lexicon, self._is_one_token)
+        self._speller = speller_for(self.settings.base, self.settings.lexicon)
 
     def predict(self, batch: Sequence[Utterance]) -> list[Prediction]:
         """Calibrated probabilities."""
@@ -53,5 +54,11 @@ class TrainedClassifier:
             return hashed_logits(self._tensors, texts)
         return self.head.logits(self.embed(texts))
 
-    def _is_one_token(self, word: str) -> bool:
-        return len(self._encoder.tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
+
+def speller_for(base: str | None, lexicon: Lexicon) -> Speller:
+    """A speller that takes a word for real when the encoder has one token for it."""
+
+    def is_one_token(word: str) -> bool:
+        return base is not None and len(base_tokenizer(base).encode(f" {word}", add_special_tokens=False)) == 1
+
+    return Speller(lexicon, is_one_token)

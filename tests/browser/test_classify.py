@@ -17,7 +17,7 @@ def test_a_visitor_sees_a_label_its_words_noise_and_a_labelled_file(server, page
     expect(decision.locator(".classify-text .classify-for").filter(has_text="wonderful")).to_be_visible()
 
     page.get_by_role("spinbutton", name="Add noise").fill("40")
-    expect(noise.get_by_role("rowheader")).to_have_text(["tweets", "tweets-debert", "tweets-hashing"])
+    expect(noise.get_by_role("rowheader")).to_have_text(["tweets", "tweets-plain", "tweets-hashing"])
     expect(noise.locator(".classify-text :is(mark, del)").first).to_be_visible()
 
     (tmp_path / "posts.txt").write_text("what a great day\nthis is awful\n")

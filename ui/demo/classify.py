@@ -18,7 +18,7 @@ from ui.demo.feedback import Classified, correction_feedback
 from ui.widgets import widget
 
 TASK = "classify"
-BASELINES = ["tweets-debert", "tweets-hashing"]
+BASELINES = ["tweets-plain", "tweets-hashing"]
 KINDS = {"Dropped words": "dropped", "Typos": "typos", "Tweet spellings": "tweet", "Sound-alikes": "sound-alikes"}
 EXAMPLES = {
     "a happy tweet": ("omg the new library is soooo beautiful, cant wait to go back tmrw 😍", "tweets"),

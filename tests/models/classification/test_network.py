@@ -2,11 +2,13 @@ import pytest
 import torch
 
 from models.classification import stages
+from models.classification.data import Example
 from models.classification.head import ServingHead
 from models.classification.network import Denoiser, Head
 from models.classification.shape import HeadShape
 from models.encoder.base import MINILM
 from models.encoder.trainable import TrainableEncoder
+from models.folder import read_deltas
 from models.training import to_arrays
 
 
@@ -44,3 +46,14 @@ def test_the_denoiser_starts_harmless_and_learns_to_approach_the_corrections():
     pairs = [("thx u r gr8", "thanks you are great"), ("c u tmrw", "see you tomorrow")]
     without, with_denoiser = stages.fit_denoiser(network, pairs, steps=60)
     assert with_denoiser < without / 2
+
+
+def test_a_teachers_scores_outrank_the_label_and_a_gentle_change_is_saved(tmp_path):
+    torch.manual_seed(0)
+    network = stages.Network(TrainableEncoder(f"{MINILM}:1"), ["a", "b"])
+    rows = [Example("red fish", "a", scores=(0.2, 0.8))]
+    stages.fine_tune(network, rows, stages.Tuning(40, 1e-4, 1, head_rate=3e-3))
+    assert network(["red fish"]).softmax(1)[0].tolist() == pytest.approx([0.2, 0.8], abs=0.05)
+    stages.save_network(network, tmp_path, delta_bits=8)
+    for name, delta in network.encoder.deltas().items():
+        assert abs(read_deltas(tmp_path)[name] - delta).max() <= abs(delta).max() / 200

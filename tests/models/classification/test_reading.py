@@ -1,5 +1,18 @@
+import json
+
+import pytest
+
 from models.classification.cleaning import clean
 from models.classification.spelling import Speller, build_lexicon
+from models.classification.stored import read_settings
+from models.classification.systems import WEIGHTS
+from models.classification.trained import speller_for
+
+
+@pytest.fixture(scope="module")
+def speller():
+    settings = read_settings(WEIGHTS / "tweets")
+    return speller_for(settings.base, settings.lexicon)
 
 
 def test_cleaning_spells_out_what_word_pieces_cannot_read():
@@ -7,15 +20,33 @@ def test_cleaning_spells_out_what_word_pieces_cannot_read():
     assert clean(tweet) == "soo good smiling face with heart-shaped eyes & Best Day Ever mail@example.org 1000"
 
 
-def test_the_lexicon_holds_recurring_words_commonest_first():
-    assert build_lexicon(["Good bad"] * 3 + ["bad once"]) == ("bad", "good")
+def test_the_lexicon_counts_recurring_words_and_pairs_on_top_of_what_it_knew():
+    lexicon = build_lexicon(["Good bad"] * 3 + ["bad once"])
+    assert lexicon == {"bad": 4, "good": 3, "good bad": 3}
+    assert build_lexicon(["good"], lexicon)["good"] == 4
 
 
-def test_an_unknown_word_becomes_the_commonest_word_one_edit_away():
-    speller = Speller(["terrible", "love", "live"], lambda word: False)
-    assert speller.mend("Terrbile, I lve it; xyzzy") == "terrible, I love it; xyzzy"
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        ("so terrbile, I lve it; xqzzy", "so terrible, I love it; xqzzy"),
+        ("my best frnd", "my best friend"),
+        ("what a wunderfull day", "what a wonderful day"),
+        ("notmypresident", "not my president"),
+        ("i dove you so much", "i love you so much"),
+    ],
+)
+def test_slips_skipped_vowels_and_run_together_words_are_mended(speller, text, mended):
+    assert speller.mend(text) == mended
 
 
-def test_known_words_and_their_inflections_are_not_mended():
-    speller = Speller(["brooks", "flawless", "love"], {"crook", "law", "dove"}.__contains__)
-    assert speller.mend("lawless crooks dove") == "lawless crooks dove"
+@pytest.mark.parametrize("text", ["lawless crooks", "I live in Noida", "a white dove flew by", "", "42 ..."])
+def test_rare_words_and_names_are_left_alone(speller, text):
+    assert speller.mend(text) == text
+
+
+def test_a_version_1_folder_still_mends_spellings(tmp_path):
+    config = {"version": 1, "labels": ["a", "b"], "base": None, "shape": None, "temperature": 1, "offsets": []}
+    header = {"format": 1, "task": "classify", "config": config | {"lexicon": "the terrible day"}}
+    (tmp_path / "model.json").write_text(json.dumps(header))
+    assert Speller(read_settings(tmp_path).lexicon, lambda word: False).mend("the terrbile day") == "the terrible day"
