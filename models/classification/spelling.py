@@ -3,6 +3,7 @@
 "terrible" is one token that the encoder knows well; "terrbile" is three that mean nothing. Each word competes with the
 training words that are spelled nearly like it. A reading scores the log of how often it was seen, plus how well it
 goes with its neighbours, less a cost for the slip that it supposes: a noisy channel over word pairs.
+Short forms such as "gr8" are too far from their words for that, and are looked up.
 """
 
 import re
@@ -14,6 +15,8 @@ from math import log
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
+
+from models.classification.short_forms import FULL_FORMS
 
 Lexicon = Mapping[str, int]
 """How often each word, and each pair of words with a space between them, stands in the training texts."""
@@ -33,6 +36,7 @@ BEST_FIT = 8.0
 """The most that its neighbours are taken to do for a reading; it cuts the search short."""
 _ENDINGS = ("s", "'s", "ed", "ing", "er", "ers", "ly", "ful", "less", "ness", "able", "ies", "ist")
 _WORD = re.compile(r"\b[^\W\d_]{1,30}(?:'[^\W\d_]{1,2})?\b")
+_TOKEN = re.compile(r"[\w']+")
 _VOWELS_AND_REPEATS = re.compile(r"(?<=.)[aeiou]|(?<=(.))\1")
 
 
@@ -63,12 +67,14 @@ class Speller:
             self._by_initial[word[0]].append(word)
             for form in _deletions(word):
                 self._by_deletion[form].append(word)
+        self._full_forms = {form: word for form, word in FULL_FORMS.items() if word in lexicon}
         self._readings = lru_cache(50_000)(self._find_readings)
 
     def mend(self, text: str) -> str:
         """The text with each word replaced by its likeliest reading."""
         if not self._counts:
             return text
+        text = _TOKEN.sub(lambda match: self._full_forms.get(match[0].lower(), match[0]), text)
         matches = list(_WORD.finditer(text))
         words = ["", *(match[0].lower() for match in matches), ""]
         names = [not match[0].islower() and (len(match[0]) < 5 or not match[0].isupper()) for match in matches]

@@ -7,6 +7,8 @@ import re
 from collections.abc import Sequence
 from random import Random
 
+from models.classification.short_forms import TWEET_SPELLINGS
+
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _NEAR_KEYS = {
     key: [
@@ -18,21 +20,6 @@ _NEAR_KEYS = {
     for row, keys in enumerate(_KEYBOARD)
     for column, key in enumerate(keys)
 }
-
-_SHORT_FORMS = """
-about=abt,bout and=n,nd anyone=any1 are=r at=@ back=bk be=b because=cuz,bc,coz before=b4
-birthday=bday brother=bro could=cud definitely=def everyone=every1 favorite=fave,fav for=4,fr
-forever=4ever friend=frnd from=frm girl=gurl going=goin,gng good=gud,gd great=gr8 happy=happi
-hate=h8 have=hav,hv just=jus,jst know=kno,knw late=l8 later=l8r like=lyk,lik little=lil
-love=luv,lov me=meh message=msg my=ma,mah never=nvr night=nite nothing=nuthin of=o okay=k
-people=ppl picture=pic please=pls,plz probably=prolly really=rly,rlly right=rite school=skool
-see=c seriously=srsly should=shud someone=some1 something=smth,sumthin sorry=sry,soz
-sucks=sux thanks=thx,thanx that=dat,tht the=da,tha them=em,dem they=dey this=dis,ths
-though=tho through=thru to=2,ta today=2day tomorrow=tmrw,2moro tonight=2nite,tonite too=2
-very=v,vry wait=w8 was=wuz weekend=wknd what=wat,wut when=wen why=y with=w,wit without=w/o
-would=wud yes=yea,yep you=u,ya your=ur,yr you're=ur
-"""
-_TWEET_SPELLINGS = {word: forms.split(",") for word, forms in (entry.split("=") for entry in _SHORT_FORMS.split())}
 
 _SAME_SOUND = """
 a/uh accept/except ad/add affect/effect air/heir allowed/aloud an/and/ann are/our/hour as/has
@@ -113,8 +100,8 @@ def typo(word: str, random: Random) -> str | None:
 
 def tweet_spelling(word: str, random: Random) -> str | None:
     """A short form ("gr8"), a lost g or apostrophe, lost vowels, or a stretched letter."""
-    if word in _TWEET_SPELLINGS:
-        return random.choice(_TWEET_SPELLINGS[word])
+    if word in TWEET_SPELLINGS:
+        return random.choice(TWEET_SPELLINGS[word])
     if "'" in word:
         return word.replace("'", "")
     if word.endswith("ing") and len(word) > 4:

@@ -32,15 +32,16 @@ def test_the_lexicon_counts_recurring_words_and_pairs_on_top_of_what_it_knew():
         ("so terrbile, I lve it; xqzzy", "so terrible, I love it; xqzzy"),
         ("my best frnd", "my best friend"),
         ("what a wunderfull day", "what a wonderful day"),
-        ("notmypresident", "not my president"),
+        ("refugeeswelcome", "refugees welcome"),
         ("i dove you so much", "i love you so much"),
+        ("gr8 game, h8 the ending", "great game, hate the ending"),
     ],
 )
 def test_slips_skipped_vowels_and_run_together_words_are_mended(speller, text, mended):
     assert speller.mend(text) == mended
 
 
-@pytest.mark.parametrize("text", ["lawless crooks", "I live in Noida", "a white dove flew by", "", "42 ..."])
+@pytest.mark.parametrize("text", ["lawless crooks", "I live in Noida", "a white dove flew by", "meh, a dry wit", "", "42 ..."])
 def test_rare_words_and_names_are_left_alone(speller, text):
     assert speller.mend(text) == text
 
