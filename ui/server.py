@@ -51,7 +51,7 @@ def create_app(services: Services, keys: OwnerKeys, *, demo: bool = True, root_p
     app.include_router(owner_api.router(services), prefix="/api/owner", include_in_schema=False)
     app.mount("/assets-tl", StaticFiles(directory=STATIC))
     _mount(app, participant.build(), "/study")
-    _mount(app, owner.build(), "/owner", auth_dependency=logged_in)
+    _mount(app, owner.build(demo), "/owner", auth_dependency=logged_in)
     if demo:
         from ui.demo.page import build
 

@@ -120,3 +120,4 @@ def test_drafts_and_unsent_answers_outlive_outages_under_a_path_prefix(cli, page
         page.goto(server.login_url)
         page.get_by_role("link", name=study["name"], exact=True).click()
         expect(page.get_by_label("Participants’ link")).to_have_value(url)
+        expect(page.get_by_role("link", name="Demo")).to_be_hidden()

@@ -39,6 +39,7 @@ def build(demo: Demo) -> None:
         "fn": answer,
         "inputs": [question, text, system],
         "outputs": result,
+        "show_progress": "minimal",
         "api_visibility": "private",
     }
     gr.on([go.click, question.submit], **run)

@@ -57,6 +57,7 @@ def build(demo: Demo) -> None:
         "fn": summarize,
         "inputs": [*fields, system, other, count, unit],
         "outputs": [result, shown],
+        "show_progress": "minimal",
         "api_visibility": "private",
     }
     go.click(**run)

@@ -5,9 +5,12 @@ import gradio as gr
 from ui.widgets import widget
 
 
-def build() -> gr.Blocks:
-    """The page. It holds no data and no handler: all it shows comes from guarded routes."""
+def build(demo: bool) -> gr.Blocks:
+    """The page. It holds no data and no handler: all it shows comes from guarded routes.
+
+    Without `demo` it does not offer one.
+    """
     page = gr.Blocks(title="Textloop", fill_width=True)
     with page:
-        widget("owner/main", page="owner")
+        widget("owner/main", {"demo": demo}, page="owner")
     return page

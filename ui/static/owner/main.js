@@ -21,7 +21,7 @@ export async function mount({ element: root }) {
     const { signal } = leaving;
     const [place, ...rest] = location.hash.split("/").slice(1).map(decodeURIComponent);
     const link = (href, words, here) => h("a", { href, "aria-current": here ? "page" : null }, words);
-    fill(menu, link("#/", "Studies", place !== "feedback"), link("#/feedback", "Visitors’ feedback", place === "feedback"), link(ROOT.href, "Demo"));
+    fill(menu, link("#/", "Studies", place !== "feedback"), link("#/feedback", "Visitors’ feedback", place === "feedback"), h("a.demo-only", { href: ROOT.href }, "Demo"));
     root.querySelector("dialog")?.close();
     complain();
     const view = h("div.stack");
@@ -32,6 +32,7 @@ export async function mount({ element: root }) {
 
   addEventListener("hashchange", route);
   await route();
+  return ({ demo }) => root.classList.toggle("with-demo", demo);
 }
 
 async function listView(view, signal) {

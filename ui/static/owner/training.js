@@ -44,8 +44,8 @@ export async function trainingTab(view, signal, { summary: { name } }) {
     const input = h("input", { type: "text", required: true, value: suggested });
     return section("Use the new model",
       system
-        ? h("p.notice.good", { role: "status" }, `It is in the demo as “${system}”. `, h("a", { href: ROOT.href }, "Open the demo"))
-        : h("form.publish", { onsubmit: send("POST", `${path}/system`, () => ({ name: input.value.trim() })) }, field("Its name in the demo", input), h("button.primary", { type: "submit" }, "Add to the demo")),
+        ? h("p.notice.good.demo-only", { role: "status" }, `It is in the demo as “${system}”. `, h("a", { href: ROOT.href }, "Open the demo"))
+        : h("form.publish.demo-only", { onsubmit: send("POST", `${path}/system`, () => ({ name: input.value.trim() })) }, field("Its name in the demo", input), h("button.primary", { type: "submit" }, "Add to the demo")),
       h("p.help", "On the command line: ", h("code", `textloop classify FILE --system "${folder}"`)));
   }
 
