@@ -2,11 +2,13 @@
 
 `teacher` and `start` fine-tune a deep and a shallow encoder, without noise. `label` has the teacher score the rows of
 the second round. `debert` and `plain` each go on from `start`, over those rows for the same number of steps: one with
-the denoising layers, spelling repair and generated noise, the other with none of them. `hashing` is the lexical
-baseline. Each of the last three ends by writing its bundled folder.
+the denoising layers, spelling repair and generated noise, the other with none of them. `relabel` has `debert` score
+the rows of the third round, and `tweets` and `tweets-plain` go on over those in the same two ways. They write their
+bundled folders, and so does `tweets-hashing`, the lexical baseline.
 """
 
 import argparse
+import re
 import shutil
 import sys
 import time
@@ -45,11 +47,13 @@ from models.training import seed_everything
 
 SEED = 0
 BASE, TEACHER = f"{E5_SMALL}:6", f"{E5_SMALL}:10"
-BUNDLED_AS = {"debert": "tweets", "plain": "tweets-plain", "hashing": "tweets-hashing"}
 GOLD_SHARE = 0.25
 """A person's label is mixed into the teacher's scores at this weight."""
 AGAINST_EMOTICON = 0.4
 """The teacher's score for the opposite of an emoticon's label is multiplied by this."""
+AGAINST_TWEET = 0.1
+"""The same for a short sentence, against the label of the tweet that it came from."""
+SHORT = 8
 
 
 def report(stage: str, done: int, total: int) -> None:
@@ -80,11 +84,34 @@ def label(work: Path) -> None:
     np.save(work / "teacher.npy", TrainedClassifier(work / "teacher").logits([r.utterance for r in second_rows()]))
 
 
-def taught(row: Example, scores: np.ndarray) -> Example:
+def third_rows() -> tuple[list[Example], list[Example]]:
+    """Whole texts, with the TweetEval rows that the second round left out; and short sentences of polar tweets.
+
+    Hardly any tweet that people labelled is short, and without the sentences "I can't wait!" comes out negative.
+    """
+    random, tweets, seen = Random(SEED + 3), tweeteval("train_rebuilt"), set(second_rows())
+    texts = [row for row in tweets if row not in seen or random.random() < (0.9 if row.label == "negative" else 0.1)]
+    texts += sentiment140("sample_20k")[::4] + [Example(text, "") for text in news_lines()[::3]]
+    sentences = [
+        Example(sentence, row.label, unjudged="neutral")
+        for row in tweets
+        for sentence in re.split(r"(?<=[.!?])\s+", clean(row.text))
+        if row.label != "neutral" and 0 < len(sentence.split()) <= SHORT
+    ]
+    return texts, sentences
+
+
+def relabel(work: Path) -> None:
+    """Keep the second round's logits for the third."""
+    system = TrainedClassifier(work / "debert", replace(read_settings(work / "debert"), lexicon=lexicon()))
+    np.savez(work / "debert.npz", *(system.logits([row.utterance for row in rows]) for rows in third_rows()))
+
+
+def taught(row: Example, scores: np.ndarray, against: float = AGAINST_EMOTICON) -> Example:
     """The row with the probabilities to aim at."""
     own = np.array([row.label == name for name in SENTIMENTS])
     if row.unjudged:
-        scores = scores * np.where(own[::-1], AGAINST_EMOTICON, 1)
+        scores = scores * np.where(own[::-1], against, 1)
     elif row.label:
         scores = (1 - GOLD_SHARE) * scores + GOLD_SHARE * own
     return replace(row, scores=tuple((scores / scores.sum()).tolist()))
@@ -95,13 +122,18 @@ def lexicon() -> Lexicon:
     return build_lexicon(clean(row.text) for row in tweeteval("train_rebuilt") + sentiment140("sample_20k"))
 
 
+def mend_spelling(network: Network) -> None:
+    """Have a network read its texts as the bundled model will."""
+    speller = speller_for(BASE, lexicon())
+    network.read = lambda text: speller.mend(clean(text))
+
+
 def second_round(work: Path, step: str) -> None:
     """Stacked DeBERT with noise, or the plain control. A noisy row keeps the scores of its clean text."""
     rows = list(map(taught, second_rows(), softmax(np.load(work / "teacher.npy"))))
     network = load_network(work / "start", top_layers=5)
     if step == "debert":
-        speller = speller_for(BASE, lexicon())
-        network.read = lambda text: speller.mend(clean(text))
+        mend_spelling(network)
         network.add_denoising()
         print("MSE before, after:", fit_denoiser(network, noisy_pairs(rows, 1000, SEED), 600, SEED, report))
     tuning = Tuning(1, 1e-4, 32, SEED + 2, noisy_share=0.5 if step == "debert" else 0, head_rate=3e-4)
@@ -109,25 +141,39 @@ def second_round(work: Path, step: str) -> None:
     save_network(network, work / step)
 
 
-def bundle(work: Path, step: str) -> None:
-    """Train a model into the package and calibrate it, for equally common labels, on TweetEval's validation set."""
-    folder = WEIGHTS / BUNDLED_AS[step]
-    if step == "hashing":
+def third_round(work: Path, name: str) -> None:
+    """More noise, and short sentences, for `tweets`; the same rows without noise for its control."""
+    (texts, sentences), (of_texts, of_sentences) = third_rows(), map(softmax, np.load(work / "debert.npz").values())
+    rows = [*map(taught, texts, of_texts), *map(partial(taught, against=AGAINST_TWEET), sentences, of_sentences)]
+    noisy = name == "tweets"
+    network = load_network(work / ("debert" if noisy else "plain"), top_layers=6)
+    if noisy:
+        mend_spelling(network)
+    tuning = Tuning(1, 6e-5, 32, SEED + 3, noisy_share=0.7 * noisy, head_rate=2e-4)
+    fine_tune(network, rows, tuning, report, work / f"{name}.checkpoint")
+    save_network(network, work / name)
+    if noisy:
+        write_settings(work / name, replace(read_settings(work / name), lexicon=lexicon()))
+
+
+def bundle(work: Path, name: str) -> None:
+    """Train a model, calibrate it for equally common labels on TweetEval's validation set, and put it in the package."""
+    if name == "tweets-hashing":
         rows = tweeteval("train_rebuilt") + sentiment140("sample_20k")
-        save_model(folder, TASK, Settings(SENTIMENTS).to_config(), fit_hashing(rows, SENTIMENTS, penalty=1.0))
+        save_model(work / name, TASK, Settings(SENTIMENTS).to_config(), fit_hashing(rows, SENTIMENTS, penalty=1.0))
     else:
-        second_round(work, step)
-        shutil.copytree(work / step, folder, dirs_exist_ok=True)
-    if step == "debert":
-        write_settings(folder, replace(read_settings(folder), lexicon=lexicon()))
-    calibrate(folder, tweeteval("val"), balanced=True)
+        third_round(work, name)
+    calibrate(work / name, tweeteval("val"), balanced=True)
+    shutil.copytree(work / name, WEIGHTS / name, dirs_exist_ok=True)
 
 
 if __name__ == "__main__":
     steps = {
         **{step: partial(first_round, step=step) for step in ("teacher", "start")},
         "label": partial(label),
-        **{step: partial(bundle, step=step) for step in BUNDLED_AS},
+        **{step: partial(second_round, step=step) for step in ("debert", "plain")},
+        "relabel": partial(relabel),
+        **{name: partial(bundle, name=name) for name in ("tweets", "tweets-plain", "tweets-hashing")},
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=steps)
