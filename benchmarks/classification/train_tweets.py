@@ -157,7 +157,7 @@ def third_round(work: Path, name: str) -> None:
 
 
 def bundle(work: Path, name: str) -> None:
-    """Train a model, calibrate it for equally common labels on TweetEval's validation set, and put it in the package."""
+    """Train a model, calibrate it for equally common labels on TweetEval's validation set, and bundle it."""
     if name == "tweets-hashing":
         rows = tweeteval("train_rebuilt") + sentiment140("sample_20k")
         save_model(work / name, TASK, Settings(SENTIMENTS).to_config(), fit_hashing(rows, SENTIMENTS, penalty=1.0))

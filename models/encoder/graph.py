@@ -1,44 +1,28 @@
-"""A BERT encoder as an int8 ONNX graph, assembled straight from its weights.
-
-Tracing through torch would take half a minute on first use and leave the fusing to pattern matching; naming
-ONNX Runtime's fused operators directly takes a second and needs no torch.
-"""
+"""A BERT encoder as an int8 ONNX graph, assembled straight from its weights."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from models.folder import Tensors
+from models.onnx_graph import RUNTIME, Graph
 
-RUNTIME = "com.microsoft"
 # Processors without VNNI add pairs of 8-bit products in 16 bits, which overflows unless weights keep to 7 bits.
 WEIGHT_LEVELS = 63
 
 
-class _Builder:
+class _Bert(Graph):
     def __init__(self, config: Mapping[str, Any], weights: Tensors) -> None:
+        super().__init__("embeddings", config["hidden_size"])
         self.config, self.weights = config, weights
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
 
-    def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
-        output = f"value{len(self.nodes)}"
-        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        self.nodes.append(helper.make_node(kind, names, [output], **attributes))
-        return output
-
-    def constant(self, array: NDArray[Any]) -> str:
-        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(array), f"constant{len(self.constants)}"))
-        return self.constants[-1].name
-
-    def dense(self, states: str, name: str) -> str:
-        matrix = self.weights[f"{name}.weight"].T
+    def dense(self, states: str, *names: str) -> str:
+        """The results of the named layers side by side: one wide product is quicker than several narrow ones."""
+        matrix = np.concatenate([self.weights[f"{name}.weight"] for name in names]).T
         scale = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / WEIGHT_LEVELS
         levels = np.rint(matrix / scale).astype(np.int8)
-        bias = self.weights[f"{name}.bias"]
+        bias = np.concatenate([self.weights[f"{name}.bias"] for name in names])
         return self.op("DynamicQuantizeMatMul", states, levels, scale, "", bias, domain=RUNTIME)
 
     def norm(self, states: str, name: str) -> str:
@@ -47,10 +31,12 @@ class _Builder:
 
     def layer(self, states: str, name: str, first_only: bool) -> str:
         context = states
+        query, key, value = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
         if first_only:
             states = self.op("Gather", states, np.array([0]), axis=1)
-        sources = {"query": states, "key": context, "value": context}
-        projections = [self.dense(source, f"{name}.attention.self.{part}") for part, source in sources.items()]
+            projections = [self.dense(states, query), *self.split(self.dense(context, key, value), 2)]
+        else:
+            projections = self.split(self.dense(states, query, key, value), 3)
         heads = self.config["num_attention_heads"]
         attended = self.op("MultiHeadAttention", *projections, num_heads=heads, domain=RUNTIME)
         mixed = self.dense(attended, f"{name}.attention.output.dense")
@@ -62,17 +48,8 @@ class _Builder:
 
 def build_graph(config: Mapping[str, Any], weights: Tensors, layers: Sequence[int], first_only: bool) -> bytes:
     """A model from summed embeddings (1 x tokens x hidden) to the states of `layers`, side by side."""
-    builder = _Builder(config, weights)
-    states = [builder.norm("embeddings", "embeddings")]
+    bert = _Bert(config, weights)
+    states = [bert.norm("embeddings", "embeddings")]
     for index in range(max(layers)):
-        states.append(builder.layer(states[-1], f"encoder.layer.{index}", first_only and index == max(layers) - 1))
-    output = builder.op("Concat", *(states[layer] for layer in layers), axis=-1)
-    graph = helper.make_graph(
-        builder.nodes,
-        "encoder",
-        [helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, [1, "tokens", config["hidden_size"]])],
-        [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
-        builder.constants,
-    )
-    opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
-    return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())
+        states.append(bert.layer(states[-1], f"encoder.layer.{index}", first_only and index == max(layers) - 1))
+    return bert.serialize(bert.op("Concat", *(states[layer] for layer in layers), axis=-1))

@@ -5,25 +5,18 @@ nothing but its own text, and a result never depends on what else was in the bat
 A lone text is shared between threads instead, with the same result.
 """
 
-import contextlib
-import hashlib
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 
-import numpy as np
 import onnxruntime
-from platformdirs import user_cache_path
 
 from models.encoder.base import base_config, base_folder, base_tensors
 from models.encoder.fast import States, Window
-from models.folder import Tensors, write_whole
+from models.folder import Tensors
 from models.hardware import thread_count
+from models.onnx_sessions import cached_graph, open_session
 
-GRAPH_VERSION = 2
-"""Raise it when graph.py changes, so that cached graphs are built again."""
-GRAPHS_KEPT = 24
 LARGEST_TEAM = 2
 """Threads that share one text. Its matrices are small, and more have not been measured."""
 
@@ -34,8 +27,8 @@ class OnnxEngine:
     def __init__(self, base: str, deltas: Tensors, layers: Sequence[int], first_only: bool) -> None:
         depth = base_config(base)["num_hidden_layers"]
         graph = _graph(base, deltas, [layer % (depth + 1) for layer in layers], first_only)
-        self._solo = _session(graph, 1)
-        self._team = _session(graph, min(thread_count(), LARGEST_TEAM)) if thread_count() > 1 else self._solo
+        self._solo = open_session(graph, 1)
+        self._team = open_session(graph, min(thread_count(), LARGEST_TEAM)) if thread_count() > 1 else self._solo
         self._words, self._positions, self._segments = _embeddings(base)
 
     def run(self, windows: Sequence[Window]) -> list[States]:
@@ -54,19 +47,6 @@ class OnnxEngine:
         return states
 
 
-def _session(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Threads that spin gain little, and would take a core from the participants' requests.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_mem_pattern = False
-    options.log_severity_level = 3
-    # The fused add-and-normalize kernel takes four times as long as the two plain ones.
-    return onnxruntime.InferenceSession(
-        graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
-    )
-
-
 @cache
 def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_count(), thread_name_prefix="encoder")
@@ -79,26 +59,12 @@ def _embeddings(base: str) -> list[States]:
 
 
 def _graph(base: str, deltas: Tensors, layers: list[int], first_only: bool) -> bytes:
-    """The graph from the user's cache folder, built on first use."""
+    def build() -> bytes:
+        from models.encoder.graph import build_graph
+
+        weights = base_tensors(base, "embeddings.LayerNorm", "encoder.")
+        tuned = {name: weight + deltas.get(name, 0) for name, weight in weights.items()}
+        return build_graph(base_config(base), tuned, layers, first_only)
+
     source = (base_folder(base) / "model.safetensors").resolve()
-    digest = hashlib.sha256(repr((GRAPH_VERSION, source, source.stat().st_mtime_ns, layers, first_only)).encode())
-    for name in sorted(deltas):
-        digest.update(name.encode())
-        digest.update(np.ascontiguousarray(deltas[name]).data)
-    path = user_cache_path("textloop") / "encoders" / f"{digest.hexdigest()[:32]}.onnx"
-    with contextlib.suppress(OSError):
-        os.utime(path)
-        return path.read_bytes()
-
-    from models.encoder.graph import build_graph
-
-    weights = base_tensors(base, "embeddings.LayerNorm", "encoder.")
-    tuned = {name: weight + deltas.get(name, 0) for name, weight in weights.items()}
-    graph = build_graph(base_config(base), tuned, layers, first_only)
-    # A cache that cannot be written costs a second at each start, and nothing else.
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, graph)
-        for stale in sorted(path.parent.glob("*.onnx"), key=lambda file: file.stat().st_mtime)[:-GRAPHS_KEPT]:
-            stale.unlink()
-    return graph
+    return cached_graph((source, source.stat().st_mtime_ns, layers, first_only), deltas, build)

@@ -17,7 +17,7 @@ def test_the_perceptrons_have_the_papers_widths():
 
 
 @pytest.mark.parametrize("design", [{}, {"residual": False}, {"denoising": False}])
-def test_the_numpy_head_agrees_with_torch_on_a_padded_batch(design):
+def test_the_served_head_agrees_with_torch_on_a_padded_batch(design):
     torch.manual_seed(0)
     shape = HeadShape(48, 3, **design)
     head = Head(shape)

@@ -41,7 +41,9 @@ def test_slips_skipped_vowels_and_run_together_words_are_mended(speller, text, m
     assert speller.mend(text) == mended
 
 
-@pytest.mark.parametrize("text", ["lawless crooks", "I live in Noida", "a white dove flew by", "meh, a dry wit", "", "42 ..."])
+@pytest.mark.parametrize(
+    "text", ["lawless crooks", "I live in Noida", "a white dove flew by", "meh, a dry wit", "", "42 ..."]
+)
 def test_rare_words_and_names_are_left_alone(speller, text):
     assert speller.mend(text) == text
 
