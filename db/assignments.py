@@ -1,24 +1,25 @@
 """Queries on one participant's assignments."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
+from db.prepared import Prepared
 from db.records import Assignment, Item, Participant, Role, Status
 from db.tables import assignments, items, superseded
 
 _HERS = assignments.c.participant_id == bindparam("who")
 _WITH_ITEM = select(assignments, items).select_from(assignments.join(items))
-_BY_KEY = _WITH_ITEM.where(assignments.c.key == bindparam("task"))
-_INSERT = insert(assignments)
-_UPDATE = update(assignments).where(assignments.c.id == bindparam("assignment"))
+_BY_KEY = Prepared(_WITH_ITEM.where(assignments.c.key == bindparam("task")))
+_INSERT = Prepared(insert(assignments))
+_UPDATE = Prepared(update(assignments).where(assignments.c.id == bindparam("assignment")))
 _WIDTH = len(assignments.c)
 
 
 def by_key(connection: Connection, person: Participant, key: str) -> tuple[Assignment, Item] | None:
     """Her assignment with this key, and its item. Someone else's is not found."""
-    row = connection.execute(_BY_KEY, {"task": key}).first()
+    row = _BY_KEY.first(connection, {"task": key})
     found = _split(row) if row else None
     return found if found and found[0].participant_id == person.id else None
 
@@ -48,12 +49,12 @@ def check_results(connection: Connection, person: Participant) -> list[bool]:
 
 def add(connection: Connection, row: Mapping[str, object]) -> None:
     """Record a task as handed out."""
-    connection.execute(_INSERT, row)
+    _INSERT.run(connection, row)
 
 
 def change(connection: Connection, assignment_id: int, **columns: object) -> None:
     """Set some of an assignment's columns."""
-    connection.execute(_UPDATE, {"assignment": assignment_id, **columns})
+    _UPDATE.run(connection, {"assignment": assignment_id, **columns})
 
 
 def keep_superseded(connection: Connection, assignment: Assignment) -> None:
@@ -82,5 +83,5 @@ def excluded(connection: Connection, person: Participant) -> list[Assignment]:
     return [Assignment(*row) for row in connection.execute(query, {"who": person.id})]
 
 
-def _split(row: Row[*tuple[Any, ...]]) -> tuple[Assignment, Item]:
+def _split(row: Sequence[Any]) -> tuple[Assignment, Item]:
     return Assignment(*row[:_WIDTH]), Item(*row[_WIDTH:])

@@ -5,21 +5,22 @@ from typing import Literal
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from db.prepared import Prepared
 from db.records import Participant, Study
 from db.tables import assignments, participants, reviews, superseded, tokens
 
 Purpose = Literal["session", "invitation", "resume"]
 
 _BY_HASH = select(participants).join(tokens).where(tokens.c.hash == bindparam("hash"))
-_BY_TOKEN = _BY_HASH.where(tokens.c.purpose == "session")
+_BY_TOKEN = Prepared(_BY_HASH.where(tokens.c.purpose == "session"))
 _BY_LINK = _BY_HASH.where(tokens.c.purpose != "session")
-_UPDATE = update(participants).where(participants.c.id == bindparam("who"))
+_UPDATE = Prepared(update(participants).where(participants.c.id == bindparam("who")))
 _COLUMNS = [field.name for field in fields(Participant)]
 
 
 def by_token(connection: Connection, token_hash: str) -> Participant | None:
     """Whoever holds this token."""
-    row = connection.execute(_BY_TOKEN, {"hash": token_hash}).first()
+    row = _BY_TOKEN.first(connection, {"hash": token_hash})
     return Participant(*row) if row else None
 
 
@@ -62,7 +63,7 @@ def store(connection: Connection, before: Participant, after: Participant) -> No
     values = ((column, getattr(after, column)) for column in _COLUMNS)
     changes = {column: value for column, value in values if value != getattr(before, column)}
     if changes:
-        connection.execute(_UPDATE, {"who": after.id, **changes})
+        _UPDATE.run(connection, {"who": after.id, **changes})
 
 
 def add_token(connection: Connection, person: Participant, purpose: Purpose, hashed: str) -> None:

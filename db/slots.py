@@ -18,6 +18,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Connection, bindparam, exists, or_, select, update
 
+from db.prepared import Prepared
 from db.records import Item, Participant, Role, Status, Study
 from db.tables import HAS_FREE_SLOT, IS_LEASED, IS_REOPENED, assignments, items, studies
 
@@ -30,25 +31,24 @@ def _new_to_her(item_id: ColumnElement[int]) -> ColumnElement[bool]:
 
 # These run at every save, so they are built once.
 _OFFERS = select(items).where(items.c.study_id == bindparam("study"), _new_to_her(items.c.id))
-_NEXT_BY_POSITION = (
+_NEXT_BY_POSITION = Prepared(
     _OFFERS.where(HAS_FREE_SLOT, items.c.position.between(bindparam("first"), bindparam("last")))
     .order_by(items.c.position)
     .limit(1)
 )
 _NEXT_REOPENED = _OFFERS.where(IS_REOPENED, items.c.reopened > bindparam("seen")).order_by(items.c.reopened).limit(1)
 _LEASES = select(assignments.c.id, assignments.c.item_id).where(assignments.c.study_id == bindparam("study"), IS_LEASED)
-_OVERDUE = _LEASES.where(assignments.c.lease_until <= bindparam("now"))
+_OVERDUE = Prepared(_LEASES.where(assignments.c.lease_until <= bindparam("now")))
 _HELD_BY_OTHERS = _LEASES.where(_new_to_her(assignments.c.item_id)).limit(1)
 _ONE_ITEM = update(items).where(items.c.id == bindparam("item"))
-_TAKE = _ONE_ITEM.where(HAS_FREE_SLOT).values(free=items.c.free - 1)
+_TAKE = Prepared(_ONE_ITEM.where(HAS_FREE_SLOT).values(free=items.c.free - 1))
 _GIVE_BACK = _ONE_ITEM.values(free=items.c.free + 1, reopened=bindparam("number"))
 
 
 def next_by_position(connection: Connection, study: Study, person: Participant) -> Item | None:
     """The first item ahead of her that has a free slot and that she has not had."""
     span = {"first": person.position_seen + 1, "last": study.item_count}
-    found = connection.execute(_NEXT_BY_POSITION, {"study": study.id, "who": person.id, **span})
-    row = found.first()
+    row = _NEXT_BY_POSITION.first(connection, {"study": study.id, "who": person.id, **span})
     return Item(*row) if row else None
 
 
@@ -67,7 +67,7 @@ def held_by_others(connection: Connection, person: Participant) -> bool:
 
 def take(connection: Connection, item_id: int) -> bool:
     """Take one of the item's slots, if one is free."""
-    return connection.execute(_TAKE, {"item": item_id}).rowcount == 1
+    return _TAKE.run(connection, {"item": item_id}) == 1
 
 
 def give_back(connection: Connection, study_id: int, item_ids: Sequence[int]) -> None:
@@ -83,11 +83,11 @@ def give_back(connection: Connection, study_id: int, item_ids: Sequence[int]) ->
 
 def end_overdue_leases(connection: Connection, study: Study, now: float) -> int:
     """Give back the slots of abandoned tasks; returns how many. The tasks can still be answered."""
-    overdue = connection.execute(_OVERDUE, {"study": study.id, "now": now}).all()
+    overdue = _OVERDUE.rows(connection, {"study": study.id, "now": now})
     if overdue:
-        ended = assignments.c.id.in_([row.id for row in overdue])
+        ended = assignments.c.id.in_([task for task, _ in overdue])
         connection.execute(update(assignments).where(ended).values(lease_until=None))
-        give_back(connection, study.id, [row.item_id for row in overdue])
+        give_back(connection, study.id, [item for _, item in overdue])
     return len(overdue)
 
 

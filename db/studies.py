@@ -9,17 +9,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from db.database import upsert
+from db.prepared import Prepared
 from db.records import Item, Role, Study
 from db.tables import items, participants, studies, tokens
 
 IMPORTING = "importing"
 
-_BY_TOKEN = (
+_HERS = (
     select(studies)
     .select_from(studies.join(participants).join(tokens))
     .where(tokens.c.hash == bindparam("hash"), tokens.c.purpose == "session")
 )
-_BY_TOKEN_LOCKED = _BY_TOKEN.with_for_update(of=studies, key_share=True)
+_BY_TOKEN = Prepared(_HERS)
+_BY_TOKEN_LOCKED = Prepared(_HERS.with_for_update(of=studies, key_share=True))
 _ITEM = select(items).where(items.c.id == bindparam("item"))
 
 
@@ -35,7 +37,7 @@ def by_key(connection: Connection, key: str, *, lock: bool = False) -> Study | N
 
 def by_token(connection: Connection, token_hash: str, *, lock: bool = False) -> Study | None:
     """The study of the participant who holds this token."""
-    row = connection.execute(_BY_TOKEN_LOCKED if lock else _BY_TOKEN, {"hash": token_hash}).first()
+    row = (_BY_TOKEN_LOCKED if lock else _BY_TOKEN).first(connection, {"hash": token_hash})
     return Study(*row) if row else None
 
 

@@ -14,17 +14,18 @@ from benchmarks.speed.comparison import Comparison
 from benchmarks.speed.servers import Answer, Client, Site, bare_gradio_seconds, potato, textloop
 
 ITEMS = 2000
-ANSWERS_EACH = 15
+PEOPLE, ANSWERS_EACH = 20, 15
 CROWD, PACE_SECONDS, PACED_ROUNDS = 200, 10, 3
-STARTS = 3
+TURNS = 5
+"""The sides alternate, and the median turn counts: one turn is short enough for a hiccup to spoil it."""
 
 
 def compare_saves(data: Path) -> Iterator[Comparison]:
-    with textloop(_tweets(data)) as site:
-        ours = _items_a_second(site)
-    with potato(_tweets(data)) as site:
-        peer = _items_a_second(site)
-    work = "Save and get the next, 20 participants"
+    with textloop(_tweets(data)) as own_site, potato(_tweets(data)) as peer_site:
+        crowds = [[site.join() for _ in range(PEOPLE)] for site in (own_site, peer_site)]
+        turns = [[_items_a_second(crowd) for crowd in crowds] for _ in range(TURNS)]
+    ours, peer = map(statistics.median, zip(*turns, strict=True))
+    work = f"Save and get the next, {PEOPLE} participants"
     yield Comparison(work, f"{ours:.0f} a second", f"{peer:.1f} a second", f"{ours / peer:.1f} times as many", "20")
 
 
@@ -40,7 +41,7 @@ def compare_load(data: Path) -> Iterator[Comparison]:
 
 def compare_start(data: Path) -> Iterator[Comparison]:
     own_times, bare_times = [], []
-    for _ in range(STARTS):
+    for _ in range(TURNS):
         with textloop(_tweets(data)[:10]) as site:
             own_times.append(site.seconds_to_page)
         bare_times.append(bare_gradio_seconds())
@@ -52,9 +53,8 @@ def _tweets(data: Path) -> list[str]:
     return (data / "noisy/tweeteval_sentiment/val_text.txt").read_text("utf-8").split("\n")[:ITEMS]
 
 
-def _items_a_second(site: Site, people: int = 20) -> float:
+def _items_a_second(participants: list[Answer]) -> float:
     """Each participant gives one answer first, untimed, so that nobody pays for a server's warming up."""
-    participants = [site.join() for _ in range(people)]
     for answer in participants:
         answer()
 
@@ -63,9 +63,9 @@ def _items_a_second(site: Site, people: int = 20) -> float:
             answer()
 
     start = time.perf_counter()
-    with ThreadPoolExecutor(people) as pool:
+    with ThreadPoolExecutor(PEOPLE) as pool:
         list(pool.map(work, participants))
-    return people * ANSWERS_EACH / (time.perf_counter() - start)
+    return PEOPLE * ANSWERS_EACH / (time.perf_counter() - start)
 
 
 def _paced_p95(crowd: list[Answer]) -> float:
