@@ -20,7 +20,7 @@ class Prepared:
 
     def __init__(self, statement: Select[*tuple[Any, ...]] | Insert | Update) -> None:
         self._statement = statement
-        self._compiled: dict[tuple[str, ...], tuple[str, Values]] = {}
+        self._compiled: dict[tuple[str, ...], tuple[str, dict[str, object]]] = {}
         self._booleans = [at for at, column in enumerate(statement.exported_columns) if type(column.type) is Boolean]
 
     def rows(self, connection: Connection, values: Values) -> Sequence[Sequence[Any]]:

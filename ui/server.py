@@ -1,13 +1,15 @@
 """One FastAPI app: the routes, and the three Gradio apps mounted on it."""
 
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, cast
+from unittest.mock import patch
 
 from fastapi import FastAPI, Request
 from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.routing import Mount
 
 from backend.owner_keys import OwnerKeys
 from backend.services import Services
@@ -20,6 +22,7 @@ from ui.gate import UPLOAD_LIMIT, Gate
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 
 import gradio as gr
+from gradio.routes import App
 
 from ui import owner, participant, theme
 from ui.widgets import STATIC
@@ -50,19 +53,22 @@ def create_app(services: Services, keys: OwnerKeys, *, demo: bool = True, root_p
     app.include_router(login.router(keys))
     app.include_router(owner_api.router(services), prefix="/api/owner", include_in_schema=False)
     app.mount("/assets-tl", StaticFiles(directory=STATIC))
-    _mount(app, participant.build(), "/study")
-    _mount(app, owner.build(demo), "/owner", auth_dependency=logged_in)
+    _mount(app, participant.build, "/study")
+    _mount(app, lambda: owner.build(demo), "/owner", auth_dependency=logged_in)
     if demo:
         from ui.demo.page import build
 
         app.include_router(models.router(services.models))
-        _mount(app, build(services), "/", favicon_path=str(theme.FAVICON))
+        _mount(app, lambda: build(services), "/", favicon_path=str(theme.FAVICON))
     else:
         app.add_api_route("/", lambda: RedirectResponse(f"{root_path}/owner/"), include_in_schema=False)
     return app
 
 
-def _mount(app: FastAPI, page: gr.Blocks, path: str, **options: Any) -> None:
+def _mount(app: FastAPI, build: Callable[[], gr.Blocks], path: str, **options: Any) -> None:
+    # While a page is built, Gradio sets up all its routes two or three times, in apps that mounting then replaces.
+    with patch.object(App, "create_app", lambda *_, **__: App()):
+        page = build()
     gr.mount_gradio_app(
         app,
         page,
@@ -79,3 +85,4 @@ def _mount(app: FastAPI, page: gr.Blocks, path: str, **options: Any) -> None:
         max_file_size=UPLOAD_LIMIT,
         **options,
     )
+    page.app = cast(App, cast(Mount, app.routes[-1]).app)
