@@ -38,7 +38,7 @@ def parse_label_map(text: str | None) -> dict[str, str]:
 def read_examples(
     source: Source, label_map: Mapping[str, str] | None = None, rename: Mapping[str, str] | None = None
 ) -> LabelledFile:
-    """Every row of a file. One that is broken or has no label is refused."""
+    """Every row of a file. One that is broken or has no label is refused, and so is a file without any text."""
     examples, first_seen = [], {}
     for row in read_rows(source, COLUMNS, rename=rename):
         row.check()
@@ -49,6 +49,8 @@ def read_examples(
             first_seen[label] = row.where
         heard = _utterance(row)
         examples.append(Example(heard.text, label, row.text("corrected").strip() or None, heard.alternatives))
+    if examples and not any(example.text for example in examples):
+        raise row.fail("the text is empty, here and in every other row. Is it in another column? Pass --text-column.")
     return LabelledFile(tuple(examples), first_seen)
 
 

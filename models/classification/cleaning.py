@@ -27,6 +27,7 @@ _INK = re.compile(r"\b(?:heavy black|heavy|white|black|sign|symbol)\b")
 
 def clean(text: str) -> str:
     """The text as the encoder reads it."""
+    text = unicodedata.normalize("NFC", text)
     text = _ENTITY.sub(lambda match: html.unescape(match[0]), _LINK.sub(" ", text))
     text = _MENTIONS.sub(" ", text).replace("’", "'")
     text = _HASHTAG.sub(lambda match: " " + _WORD_START.sub(" ", match[1]), text)

@@ -20,6 +20,10 @@ def test_cleaning_spells_out_what_word_pieces_cannot_read():
     assert clean(tweet) == "soo good smiling face with heart-shaped eyes & Best Day Ever mail@example.org 1000"
 
 
+def test_an_accent_reads_the_same_whether_or_not_it_is_a_separate_character():
+    assert clean("cafe\u0301") == "caf\u00e9"
+
+
 def test_the_lexicon_counts_recurring_words_and_pairs_on_top_of_what_it_knew():
     lexicon = build_lexicon(["Good bad"] * 3 + ["bad once"])
     assert lexicon == {"bad": 4, "good": 3, "good bad": 3}

@@ -105,6 +105,7 @@ def test_training_on_from_the_default_keeps_what_it_knew(cli, tmp_path):
     [
         ("text,label\na,x\nb,x\n", "two labels"),
         ("text,label\na,x\nb,\n", "row 3: the label is empty"),
+        ("text,label\n,x\n,y\n", "the text is empty, here and in every other row"),
         ("text,n\na,1\n", '"label"'),
     ],
 )
