@@ -8,7 +8,6 @@ import numpy as np
 from models.classification.cleaning import clean
 from models.classification.data import Prediction, Utterance
 from models.classification.hashing import hashed_logits
-from models.classification.head import ServingHead
 from models.classification.probabilities import Logits, pooled_logits, predictions
 from models.classification.spelling import Lexicon, Speller
 from models.classification.stored import Settings, read_settings
@@ -25,6 +24,8 @@ class TrainedClassifier:
         self.labels = self.settings.labels
         self._tensors = read_tensors(folder)
         if self.settings.base and self.settings.shape:
+            from models.classification.head import ServingHead
+
             self._encoder = load_encoder(self.settings.base, read_deltas(folder))
             self.head = ServingHead(self.settings.shape, self._tensors)
         self._speller = speller_for(self.settings.base, self.settings.lexicon)
