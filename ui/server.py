@@ -85,4 +85,5 @@ def _mount(app: FastAPI, build: Callable[[], gr.Blocks], path: str, **options: A
         max_file_size=UPLOAD_LIMIT,
         **options,
     )
+    # Validators and cached handlers run through `page.app`, which mounting leaves as it was.
     page.app = cast(App, cast(Mount, app.routes[-1]).app)
