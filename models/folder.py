@@ -5,15 +5,15 @@ A fine-tuned encoder is stored as its difference from the base, which is small a
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
 
 from textloop.models.cache import write_whole
 from textloop.models.encoder.base import base_pin, pinned_base
@@ -94,12 +94,33 @@ def _naming_base(config: Mapping[str, Any]) -> list[Any]:
 
 def read_tensors(folder: Path) -> dict[str, NDArray[Any]]:
     """The model's own tensors."""
-    return _read(folder, _OWN)
+    return dict(Packed(folder, _OWN))
 
 
-def read_deltas(folder: Path) -> dict[str, NDArray[Any]]:
+def read_deltas(folder: Path) -> Tensors:
     """What fine-tuning added to the base encoder's weights; empty for a frozen encoder."""
-    return _read(folder, _DELTA)
+    return Packed(folder, _DELTA)
+
+
+class Packed(Tensors):
+    """Tensors that stay as `stored` until one is asked for: an encoder's are not, once its graph is in the cache."""
+
+    def __init__(self, folder: Path, prefix: str) -> None:
+        try:
+            with safe_open(folder / WEIGHTS_FILE, framework="numpy") as file:
+                keys = [key for key in file.keys() if key.removeprefix(_SCALE).startswith(prefix)]  # noqa: SIM118
+                self.stored = {key.replace(prefix, "", 1): file.get_tensor(key) for key in keys}
+        except (OSError, SafetensorError) as error:
+            raise InputError(f"{folder / WEIGHTS_FILE}: missing or damaged ({error}).") from None
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return _unpack(self.stored[name], self.stored.get(_SCALE + name))
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in self.stored if not name.startswith(_SCALE))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 def _pack(key: str, array: NDArray[Any], bits: int) -> dict[str, NDArray[Any]]:
@@ -121,15 +142,3 @@ def _unpack(levels: NDArray[Any], scale: NDArray[Any] | None) -> NDArray[Any]:
     if levels.dtype == np.uint8:
         levels = np.stack([levels >> 4, levels & 15], axis=-1).reshape(*levels.shape[:-1], -1).astype(np.int8) - 8
     return np.asarray(levels * scale.reshape(-1, *[1] * (levels.ndim - 1)), dtype=np.float32)
-
-
-def _read(folder: Path, prefix: str) -> dict[str, NDArray[Any]]:
-    try:
-        stored = load_file(folder / WEIGHTS_FILE)
-    except (OSError, SafetensorError) as error:
-        raise InputError(f"{folder / WEIGHTS_FILE}: missing or damaged ({error}).") from None
-    return {
-        key.removeprefix(prefix): _unpack(array, stored.get(_SCALE + key))
-        for key, array in stored.items()
-        if key.startswith(prefix)
-    }

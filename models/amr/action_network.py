@@ -15,7 +15,7 @@ from textloop.models.amr.features import DISTANCES, arc_offsets, distance, step_
 from textloop.models.amr.layers import MASKED, BiLSTM, embedding
 from textloop.models.amr.settings import STATE, Settings
 
-WIDTH, PAIR, PUSH, ARC, LABEL, PRODUCT = 256, 80, 32, 96, 192, 64
+PUSH = 32
 UNJOINED = -15.0
 _FURTHEST, _DOUBLINGS = 64, 11
 
@@ -55,14 +55,16 @@ class ActionModel(nn.Module):
     def __init__(self, settings: Settings, roles: int, word_width: int, concept_width: int) -> None:
         super().__init__()
         self.soft, self.features = settings.attention == "soft", settings.features
-        self.project = nn.Linear(word_width + concept_width, WIDTH)
-        self.empty = nn.Parameter(torch.zeros(1, 1, WIDTH))
-        self.layers = nn.ModuleList(BiLSTM(WIDTH) for _ in range(2))
+        width, pair, arc, label, product = (settings.width // 16 * sixteenths for sixteenths in (16, 5, 6, 12, 4))
+        self.view_width, self.arc_width = arc + product, arc
+        self.project = nn.Linear(word_width + concept_width, width)
+        self.empty = nn.Parameter(torch.zeros(1, 1, width))
+        self.layers = nn.ModuleList(BiLSTM(width) for _ in range(2))
 
-        self.ends = nn.Linear(WIDTH, 2 * PAIR)
-        self.bilinear = nn.Linear(PAIR, 2 * PAIR)
+        self.ends = nn.Linear(width, 2 * pair)
+        self.bilinear = nn.Linear(pair, 2 * pair)
         self.nearness = embedding(2 * DISTANCES + 1, 2, 0.01)
-        self.views = nn.Linear(WIDTH, 2 * STATE + PUSH + 2 * (ARC + PRODUCT))
+        self.views = nn.Linear(width, 2 * STATE + PUSH + 2 * self.view_width)
 
         steps, arcs = step_offsets(roles), arc_offsets(settings.cache_size, roles)
         self.register_buffer("step_starts", torch.tensor(steps[:-1]), persistent=False)
@@ -72,19 +74,19 @@ class ActionModel(nn.Module):
         self.step_future = nn.Linear(4, STATE)
         self.decoder = nn.LSTM(STATE, STATE, batch_first=True)
         if self.soft:
-            self.queries = nn.Linear(STATE, word_width + WIDTH)
-            self.context = nn.Linear(word_width + WIDTH, STATE)
+            self.queries = nn.Linear(STATE, word_width + width)
+            self.context = nn.Linear(word_width + width, STATE)
         self.shift = nn.Sequential(nn.Linear(STATE, 64), nn.ReLU(), nn.Linear(64, 1))
 
         self.slots = nn.Parameter(0.3 * torch.randn(settings.cache_size, PUSH))
         self.push_state, self.push_future = nn.Linear(STATE, PUSH), nn.Linear(4, PUSH)
         self.push = nn.Linear(PUSH, 1)
 
-        self.arc_features = embedding(arcs[-1], ARC, 0.1)
-        self.arc_inputs = nn.Linear(STATE + PRODUCT + 6, ARC)
-        self.arc = nn.Linear(ARC, 1)
-        self.label_hidden = nn.Linear(ARC + 2 * WIDTH + PRODUCT, LABEL)
-        self.label = nn.Linear(LABEL, 2 * roles)
+        self.arc_features = embedding(arcs[-1], arc, 0.1)
+        self.arc_inputs = nn.Linear(STATE + product + 6, arc)
+        self.arc = nn.Linear(arc, 1)
+        self.label_hidden = nn.Linear(arc + 2 * width + product, label)
+        self.label = nn.Linear(label, 2 * roles)
 
     def encode(self, words: Tensor, word_counts: Tensor, places: Tensor, concepts: Tensor, counts: Tensor) -> Memory:
         """Read each concept beside its word, so that the pointer to a concept is the pointer to its word too."""
@@ -97,7 +99,7 @@ class ActionModel(nn.Module):
         mask = index <= counts[:, None]
         edges, parents = self._score_pairs(states, mask, index)
         focus, rightmost, cached, newest, other = (
-            self.views(states).flatten(0, 1).split([STATE, STATE, PUSH, ARC + PRODUCT, ARC + PRODUCT], dim=-1)
+            self.views(states).flatten(0, 1).split([STATE, STATE, PUSH, self.view_width, self.view_width], dim=-1)
         )
         pairs, futures = _pair_features(edges.detach(), parents.detach(), index)
         word_mask = torch.arange(words.shape[1], device=words.device) < word_counts[:, None]
@@ -137,7 +139,7 @@ class ActionModel(nn.Module):
         return states, self.shift(states)[..., 0] + prior, carried_on
 
     def _attend(self, memory: Memory, states: Tensor, sentences: Tensor) -> Tensor:
-        queries = self.queries(states).split([memory.words.shape[-1], WIDTH], dim=-1)
+        queries = self.queries(states).split([memory.words.shape[-1], self.project.out_features], dim=-1)
         sources = ((memory.words, memory.word_mask), (memory.concepts, memory.concept_mask))
         contexts = [
             functional.scaled_dot_product_attention(query, keys[sentences], keys[sentences], mask[sentences, None])
@@ -164,8 +166,9 @@ class ActionModel(nn.Module):
         ids = rows[:, 2:] + self.arc_starts
         if not self.features:
             newest, other, pair, ids = 0 * newest, 0 * other, 0 * pair, ids[:, :1]
-        product = newest[:, ARC:] * other[:, ARC:]
-        summed = newest[:, :ARC] + other[:, :ARC] + _bag(self.arc_features, ids)
+        cut = self.arc_width
+        product = newest[:, cut:] * other[:, cut:]
+        summed = newest[:, :cut] + other[:, :cut] + _bag(self.arc_features, ids)
         hidden = functional.relu(summed + self.arc_inputs(torch.cat([states, product, pair], dim=-1)))
         return self.arc(hidden)[:, 0] + 5 * pair[:, 0], torch.cat([hidden, product], dim=-1)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import simplemma
 from numpy.typing import NDArray
+from tokenizers import Encoding
 
 from textloop.models.amr.english import lemma
 from textloop.models.amr.graph import Kind, Vertex, stem
@@ -17,6 +18,7 @@ from textloop.models.amr.lexicon import MOST_CANDIDATES, Lexicon, Origin, Phrase
 from textloop.models.amr.settings import UNKNOWN, Vocabulary
 from textloop.models.amr.tokens import Token
 from textloop.models.amr.values import read_number
+from textloop.models.encoder.base import base_tokenizer
 from textloop.models.encoder.fast import Encoder
 
 Ids = NDArray[np.int32]
@@ -48,24 +50,24 @@ class Candidates(NamedTuple):
     evidence: Floats
 
 
+def word_pieces(base: str, tokens: Sequence[Token]) -> tuple[Encoding, Ids]:
+    """A sentence as the pretrained encoder reads it, and the word of each piece; -1 for the encoder's own marks."""
+    # "do n't" is put together again, as that is how the encoder met it.
+    text, starts = "", []
+    for token in tokens:
+        text += "" if token.word == "n't" else " "
+        starts.append(len(text))
+        text += token.text[:40].replace("’", "'")
+    encoding = base_tokenizer(base).encode(text)
+    return encoding, (np.searchsorted(starts, [end for _, end in encoding.offsets]) - 1).astype(np.int32)
+
+
 def word_vectors(encoder: Encoder, sentences: Sequence[Sequence[Token]]) -> list[Floats]:
     """The pretrained encoder's vector for each word: the mean over its pieces."""
-    texts, spans = [], []
-    for tokens in sentences:
-        # "do n't" is put together again, as that is how the encoder met it.
-        text, starts = "", []
-        for token in tokens:
-            word = token.text[:40].replace("’", "'")
-            text += "" if token.word == "n't" else " "
-            starts.append(len(text))
-            text += word
-        texts.append(text)
-        spans.append(starts)
-    encodings = encoder.tokenize(texts)
+    pieces = [word_pieces(encoder.base, tokens) for tokens in sentences]
     vectors = []
-    for starts, encoding, states in zip(spans, encodings, encoder.states(encodings), strict=True):
-        ends = np.array([end for _, end in encoding.offsets])
-        shares = (np.searchsorted(starts, ends) - 1 == np.arange(len(starts))[:, None]).astype(np.float32)
+    for tokens, (_, words), states in zip(sentences, pieces, encoder.states([read for read, _ in pieces]), strict=True):
+        shares = (words == np.arange(len(tokens))[:, None]).astype(np.float32)
         vectors.append(shares / np.maximum(shares.sum(axis=1, keepdims=True), 1) @ states)
     return vectors
 

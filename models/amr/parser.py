@@ -1,6 +1,6 @@
 """The cache-transition parser as a system: texts in, graphs out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -21,43 +21,49 @@ from textloop.models.amr.transitions import Action, MakeArc, Pop, PushIndex, Shi
 from textloop.models.amr.writing import number_lists, write
 from textloop.models.encoder.fast import Encoder, load_encoder
 from textloop.models.exported import Methods, load_methods
+from textloop.models.folder import Tensors
 
 
 class CacheTransitionParser:
     """Identifies concepts, searches for the actions that join them, and writes the graph.
 
-    `network` has the methods of `network.Network`. `folder` is where they came from, unless training is under way.
+    `network` has the methods of `network.Network`, and `deltas` are what tuning did to the encoder. `folder` is where
+    they came from, unless training is under way.
     """
 
-    def __init__(self, settings: Settings, inputs: Inputs, network: Methods, folder: Path | None = None) -> None:
+    def __init__(
+        self, settings: Settings, inputs: Inputs, network: Methods, deltas: Tensors, folder: Path | None = None
+    ) -> None:
         self.settings, self.inputs, self.network, self.folder, self.beam = settings, inputs, network, folder, BEAM
+        self._deltas = deltas
 
     @classmethod
     def load(cls, folder: Path) -> "CacheTransitionParser":
         stored = Stored.read(folder)
         network = load_methods(folder, stored.settings.definition, stored.untrained, stored.tensors)
-        return cls(stored.settings, Inputs(stored.lexicon, stored.vocabulary), network, folder)
+        return cls(stored.settings, Inputs(stored.lexicon, stored.vocabulary), network, stored.deltas, folder)
 
     @cached_property
     def encoder(self) -> Encoder:
-        return load_encoder(self.settings.base, layers=self.settings.layers)
+        return load_encoder(self.settings.base, self._deltas, self.settings.layers)
 
     def predict(self, batch: Sequence[str], /) -> list[Parse]:
         """One connected graph for each text. Several sentences go under `multi-sentence`."""
-        return [self._parse(text) for text in batch]
+        split = [_sentences(text) for text in batch]
+        vectors = iter(word_vectors(self.encoder, [sentence for sentences in split for sentence in sentences]))
+        return [self._parse(text, sentences, vectors) for text, sentences in zip(batch, split, strict=True)]
 
-    def _parse(self, text: str) -> Parse:
-        tokens = checked_tokens(text)
-        starts = sentence_starts(text, tokens)
-        sentences = [tokens[start:end] for start, end in pairwise([*starts, len(tokens)])]
+    def _parse(self, text: str, sentences: Sequence[Sequence[Token]], vectors: Iterator[Floats]) -> Parse:
+        tokens: list[Token] = []
         vertices: list[Vertex] = []
         actions: list[Action] = []
         joins: list[Arc] = []
         roots: list[int] = []
         upward: set[tuple[int, int]] = set()
-        for start, sentence, vectors in zip(starts, sentences, word_vectors(self.encoder, sentences), strict=True):
-            found, best, climbs = self._search(sentence, vectors)
-            base = len(vertices)
+        for sentence in sentences:
+            found, best, climbs = self._search(sentence, next(vectors))
+            base, start = len(vertices), len(tokens)
+            tokens += sentence
             vertices += [vertex._replace(tokens=tuple(start + at for at in vertex.tokens)) for vertex in found]
             actions += best.actions
             joins += [Arc(base + arc.source, arc.role, base + arc.target) for arc in best.joins]
@@ -100,3 +106,8 @@ class CacheTransitionParser:
         return Parse(
             text, penman, tuple(tokens), alignments_of(named), derive(named, numbered, size, arcs[len(made) :])
         )
+
+
+def _sentences(text: str) -> list[list[Token]]:
+    tokens = checked_tokens(text)
+    return [tokens[start:end] for start, end in pairwise([*sentence_starts(text, tokens), len(tokens)])]

@@ -11,21 +11,23 @@ DEFAULT_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 UNKNOWN = 0
 STATE = 128
 """The width of the decoder's state."""
-SETTINGS_VERSION = 2
-"""Version 1 has no counts from gold graphs alone, and no thresholds of its own."""
+SETTINGS_VERSION = 3
+"""Version 2 has no width, and never a tuned encoder. Version 1 also lacks gold graphs' own counts, and thresholds."""
 NETWORK_VERSION = 1
 _VERSION_1 = {"nothing_above": 0.5, "satellite_above": 0.45}
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`layers` are the frozen encoder's layers that the parser reads; `features` are those of the transition state."""
+    """`layers` are the encoder's layers that the parser reads; `features` are those of the transition state."""
 
     base: str = DEFAULT_BASE
     layers: tuple[int, ...] = (2, 5)
     cache_size: int = 7
     attention: Attention = "hard"
     features: bool = True
+    width: int = 256
+    """Of the concept encoder. The heads above it grow with it."""
     nothing_above: float = 0.65
     """A word gives no concept where the chance of that is higher than this."""
     satellite_above: float = 0.33

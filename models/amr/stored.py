@@ -10,7 +10,7 @@ from textloop.models.amr.inputs import GOLD_EVIDENCE
 from textloop.models.amr.lexicon import Lexicon
 from textloop.models.amr.settings import SETTINGS_VERSION, Settings, Vocabulary
 from textloop.models.errors import InputError
-from textloop.models.folder import Tensors, read_config, read_tensors
+from textloop.models.folder import Tensors, read_config, read_deltas, read_tensors
 
 if TYPE_CHECKING:
     from textloop.models.amr.network import Network
@@ -27,6 +27,7 @@ class Stored:
     lexicon: Lexicon
     vocabulary: Vocabulary
     tensors: Tensors
+    deltas: Tensors
     pretrained_width: int
 
     @classmethod
@@ -35,7 +36,7 @@ class Stored:
         version = config.get("version", 1)
         if version == 1:
             tensors |= {name: np.zeros(size, np.float32) for name, size in _ADDED_IN_2.items()}
-        elif version != SETTINGS_VERSION:
+        elif version not in (2, SETTINGS_VERSION):
             raise InputError(
                 f"{folder}: parser settings {version} are newer than this release reads. Upgrade Textloop."
             )
@@ -47,7 +48,7 @@ class Stored:
             sizes = {}
         if not sizes or sizes != vocabulary.sizes:
             raise InputError(f"{folder}: the weights do not fit the settings. Train the model again.")
-        return cls(settings, Lexicon.read(folder), vocabulary, tensors, width)
+        return cls(settings, Lexicon.read(folder), vocabulary, tensors, read_deltas(folder), width)
 
     def untrained(self) -> "Network":
         """A network of this shape. This imports torch."""

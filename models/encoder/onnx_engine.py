@@ -14,7 +14,7 @@ import onnxruntime
 
 from textloop.models.encoder.base import base_config, base_folder, base_tensors, mapped_tensor
 from textloop.models.encoder.engine import States, Window
-from textloop.models.folder import Tensors
+from textloop.models.folder import Packed, Tensors
 from textloop.models.hardware import thread_count
 from textloop.models.onnx_sessions import cached_graph, open_session
 from textloop.models.turns import current_turn, pause
@@ -82,8 +82,10 @@ def _graph(base: str, deltas: Tensors, layers: list[int], first_only: bool) -> b
         from textloop.models.encoder.graph import build_graph
 
         weights = base_tensors(base, "embeddings.LayerNorm", "encoder.")
-        tuned = {name: weight + deltas.get(name, 0) for name, weight in weights.items()}
-        return build_graph(base_config(base), tuned, layers, first_only)
+        for name in weights.keys() & deltas.keys():
+            weights[name] = weights[name] + deltas[name]
+        return build_graph(base_config(base), weights, layers, first_only)
 
     source = (base_folder(base) / "model.safetensors").resolve()
-    return cached_graph((source, source.stat().st_mtime_ns, layers, first_only), deltas, build)
+    content = deltas.stored if isinstance(deltas, Packed) else deltas
+    return cached_graph((source, source.stat().st_mtime_ns, layers, first_only), content, build)

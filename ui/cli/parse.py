@@ -33,6 +33,10 @@ Frames = Annotated[
 CacheSize = Annotated[int | None, typer.Option("--cache-size", min=2, max=16, help="Slots in the cache [default: 7].")]
 Attention = Annotated[Literal["hard", "soft"] | None, typer.Option("--attention", help="[default: hard]")]
 NoFeatures = Annotated[bool, typer.Option("--no-features", help="Leave out the transition-state features.")]
+Width = Annotated[
+    int | None, typer.Option("--width", min=64, max=1024, help="The size of the concept encoder [default: 256].")
+]
+TuneEncoder = Annotated[bool, typer.Option("--tune-encoder", help="Train the pretrained encoder too. It wants a GPU.")]
 Epochs = Annotated[
     float | None, typer.Option("--epochs", min=0.01, help="Passes over the data [default: 10; 30 for a small corpus].")
 ]
@@ -74,6 +78,8 @@ def train(
     no_dev: KeepAll = False,
     from_scratch: FromScratch = False,
     weights_from: WeightsFrom = None,
+    width: Width = None,
+    tune_encoder: TuneEncoder = False,
 ) -> None:
     """Train on PENMAN corpora, or on rows with text and penman. Run it again to resume after an interruption."""
     from textloop.backend.tasks.parse import jobs
@@ -92,6 +98,8 @@ def train(
         cache_size=cache_size,
         attention=attention,
         no_features=no_features,
+        width=width,
+        tune_encoder=tune_encoder,
         lexicon=lexicon,
         epochs=epochs,
         minutes=minutes,

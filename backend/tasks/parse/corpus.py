@@ -5,11 +5,13 @@ from textloop.backend.graphs.corpus import Entry, read_entries
 from textloop.models.amr.notation import PenmanError, read_graph
 from textloop.models.amr.training.corpus import Example
 from textloop.models.errors import InputError
+from textloop.models.spreading import spread
 
 
 def read_examples(source: Source, number: int = 0, *, silver: bool = False) -> list[Example]:
     """Every example of a file, checked. `number` tells it from the other files of a run."""
-    return [Example(entry.sentence, _checked(entry), number, silver) for entry in read_entries(source)]
+    entries = list(read_entries(source))
+    return list(spread(lambda entry: Example(entry.sentence, _checked(entry), number, silver), entries))
 
 
 def _checked(entry: Entry) -> str:

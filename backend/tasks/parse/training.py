@@ -16,7 +16,7 @@ from textloop.models.amr.stored import Stored
 from textloop.models.amr.systems import BUNDLED, SYSTEMS
 from textloop.models.amr.training.corpus import Example
 from textloop.models.amr.training.frames import read_frames
-from textloop.models.amr.training.train import Effort, prepare, save, train
+from textloop.models.amr.training.train import Effort, prepare, train
 from textloop.models.card import Data, write_card
 from textloop.models.encoder.base import base_config
 from textloop.models.errors import InputError, Remedy
@@ -44,6 +44,8 @@ def train_parser(
     cache_size: int | None = None,
     attention: Attention | None = None,
     no_features: bool = False,
+    width: int | None = None,
+    tune_encoder: bool = False,
     lexicon: Path | None = None,
     epochs: float | None = None,
     minutes: float | None = None,
@@ -61,11 +63,11 @@ def train_parser(
     held_out = seeded_sample(held_out, MOST_DEV, seed)
 
     asked = {"base": base, "cache_size": cache_size, "attention": attention, "features": False if no_features else None}
-    shape = {name: value for name, value in asked.items() if value is not None}
+    shape = {name: value for name, value in (asked | {"width": width}).items() if value is not None}
     is_new = bool(shape or from_scratch or weights_from)
     if system and is_new:
         raise InputError(
-            "A model that goes on keeps its shape and its weights: its encoder, cache, attention and features.",
+            "A model that goes on keeps its shape and its weights: its encoder, cache, width, attention and features.",
             remedy=Remedy("--weights-from", "start a model of another shape from it, and name no system"),
         )
     if from_scratch and weights_from:
@@ -74,17 +76,17 @@ def train_parser(
     start = system or weights_from
     parent = _stored(start) if start else None
     kept = parent if system else None
-    settings = kept.settings if kept else _settings(shape)
+    settings = kept.settings if kept else _settings(shape, parent, tune_encoder)
+    deltas = parent.deltas if parent and parent.settings.base == settings.base else {}
     out.mkdir(parents=True, exist_ok=True)
 
     def smatch(parser: CacheTransitionParser) -> float:
         return score_graphs(parser, held_out)["smatch"].f1
 
-    effort = Effort(epochs, minutes, seed)
-    prepared = prepare(examples, settings, _tables(kept, lexicon), kept.vocabulary if kept else None, seed, progress)
+    effort, vocabulary = Effort(epochs, minutes, seed, tune_encoder), kept.vocabulary if kept else None
+    prepared = prepare(examples, settings, _tables(kept, lexicon), effort, vocabulary, deltas, progress)
     checkpoint = Checkpoint(out / "unfinished.pt", fingerprint(examples, settings, start, lexicon, effort))
-    network, passes = train(prepared, effort, parent, smatch if held_out else None, checkpoint, progress)
-    save(network, prepared, out)
+    passes = train(prepared, effort, out, parent, smatch if held_out else None, checkpoint, progress)
 
     scores = {f"Smatch on {len(held_out):,} dev sentences": smatch(CacheTransitionParser.load(out))} if held_out else {}
     notes = ["main data"] * len(files) + ["silver: weighs less, and comes first"] * len(silver)
@@ -111,12 +113,18 @@ def _tables(kept: Stored | None, frames: Path | None) -> Lexicon:
     return replace(kept.lexicon if kept else Lexicon(), frames=propbank.frames, arguments=propbank.arguments)
 
 
-def _settings(shape: Mapping[str, Any]) -> Settings:
-    """The parser reads an early layer, which keeps the word itself, and a late one, which has its context."""
-    settings = Settings(**shape)
+def _settings(shape: Mapping[str, Any], parent: Stored | None, tuned: bool) -> Settings:
+    """The parser reads an early layer, which keeps the word itself, and a late one, which has its context.
+
+    A frozen encoder's last layers are too much given to its own task. Inherited weights bring their encoder and width.
+    """
+    inherited = {name: getattr(parent.settings, name) for name in ("base", "layers", "width")} if parent else {}
+    settings = Settings(**{**inherited, **shape})
+    if settings.base == inherited.get("base"):
+        return settings
     config = base_config(settings.base)
     depth = config.get("num_hidden_layers") or config.get("n_layers") or 6
-    return replace(settings, layers=(depth // 3, max(depth * 5 // 6, depth // 3 + 1)))
+    return replace(settings, layers=(depth // 3, depth if tuned else max(depth * 5 // 6, depth // 3 + 1)))
 
 
 def _split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:

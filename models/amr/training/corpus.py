@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 
 from textloop.models.amr.aligner import Aligner
 from textloop.models.amr.categories import collapse_entities, split_mentions
@@ -14,6 +15,7 @@ from textloop.models.amr.lexicon import Lexicon
 from textloop.models.amr.tokens import Token, letters, spelled, tokenize, without_punctuation
 from textloop.models.amr.values import read_number
 from textloop.models.progress import Progress, silent
+from textloop.models.spreading import spread
 
 Counts = dict[str, dict[str, int]]
 
@@ -64,12 +66,16 @@ def align_corpus(
 ) -> tuple[list[Aligned], Lexicon]:
     """Align by rule, learn the translation table from what is left over, and finish with it."""
     begun = []
-    for done, example in enumerate(examples, 1):
-        if 0 < len(tokens := tokenize(example.text)) <= LONGEST_EXAMPLE:
-            begun.append((example, Aligner(from_penman(example.penman), tokens, lexicon)))
-        progress("Aligning", done, len(examples))
+    for at, aligner in enumerate(spread(partial(_begin, lexicon=lexicon), examples)):
+        begun += [(examples[at], aligner)] if aligner else []
+        progress("Aligning", at + 1, len(examples))
     lexicon = replace(lexicon, links=lexicon.links | _learn_links([aligner for _, aligner in begun]))
-    return [finish(example, aligner, lexicon) for example, aligner in begun], lexicon
+    return list(spread(lambda pair: finish(*pair, lexicon), begun)), lexicon
+
+
+def _begin(example: Example, lexicon: Lexicon) -> Aligner | None:
+    tokens = tokenize(example.text)
+    return Aligner(from_penman(example.penman), tokens, lexicon) if 0 < len(tokens) <= LONGEST_EXAMPLE else None
 
 
 def finish(example: Example, aligner: Aligner, lexicon: Lexicon) -> Aligned:
@@ -181,7 +187,5 @@ def _is_alias(typed: str, count: int) -> bool:
 
 def align_one(example: Example, lexicon: Lexicon) -> Aligned | None:
     """Align with tables that are already learned. None for a sentence that training would pass over."""
-    tokens = tokenize(example.text)
-    if not 0 < len(tokens) <= LONGEST_EXAMPLE:
-        return None
-    return finish(example, Aligner(from_penman(example.penman), tokens, lexicon), lexicon)
+    aligner = _begin(example, lexicon)
+    return finish(example, aligner, lexicon) if aligner else None

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,7 @@ _TAGS |= {Kind.TIME: Tag.TIME, Kind.STRING: Tag.STRING}
 class Encoded:
     """Each table's comment lists its columns."""
 
-    vectors: NDArray[np.float16]
+    read: NDArray[Any]  # each word's vector; or, for an encoder that is being tuned: piece, its word
     words: Ids  # lemma, suffix, shape, flags, silver, tag
     choices: Ids  # token, the right candidate
     candidate_ids: NDArray[np.int32]
@@ -102,7 +103,7 @@ def buffer_graph(graph: ConceptGraph, vocabulary: Vocabulary) -> ConceptGraph:
     return ConceptGraph(tuple(vertices), tuple(arcs.values()), ordered.root)
 
 
-def encode(aligned: Aligned, graph: ConceptGraph, vectors: NDArray[np.float16], inputs: Inputs, size: int) -> Encoded:
+def encode(aligned: Aligned, graph: ConceptGraph, read: NDArray[Any], inputs: Inputs, size: int) -> Encoded:
     """`graph` is the example's buffer graph, and `size` the cache's."""
     vocabulary = inputs.vocabulary
     ids, phrases = inputs.words(aligned.tokens)
@@ -143,7 +144,7 @@ def encode(aligned: Aligned, graph: ConceptGraph, vectors: NDArray[np.float16], 
     written += [] if graph.root is None else [(graph.root, EMPTY)]
     steps, pushes, arcs = _follow_oracle(graph, vocabulary, size)
     return Encoded(
-        vectors=vectors,
+        read=read,
         words=np.column_stack([ids, np.full_like(tags, aligned.example.silver), tags]),
         choices=_table(choices, 2),
         candidate_ids=np.array([offer.ids for offer in offers], np.int32).reshape(-1, MOST_CANDIDATES, 3),

@@ -1,6 +1,6 @@
 """One teacher-forced pass over a batch: the loss, and how many decisions of each phase were right."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ FORGETTING = 0.15
 
 Decisions = dict[str, tuple[Tensor, Tensor]]
 """For each kind of decision, its logits and its answers. Yes-or-no decisions have one logit."""
+Reader = Callable[[Tensor, Tensor, int], Tensor]
+"""From the examples' padded pieces, their numbers, and the most words, to the words' vectors."""
 
 
 class Batch:
@@ -46,7 +48,7 @@ class Batch:
         return torch.from_numpy(array).to(self.device, torch.float32 if array.dtype.kind == "f" else torch.long)
 
 
-def decide(network: Network, examples: Sequence[Encoded]) -> Decisions:
+def decide(network: Network, examples: Sequence[Encoded], reader: Reader | None = None) -> Decisions:
     """Every decision in the examples, each made with the right history."""
     batch = Batch(examples, next(network.parameters()).device)
     ids, word_counts = batch.padded("words")
@@ -54,19 +56,20 @@ def decide(network: Network, examples: Sequence[Encoded]) -> Decisions:
     if network.training:
         for known in (ids[..., 0], vertices[..., 1]):
             known.masked_fill_(torch.rand(known.shape, device=known.device) < FORGETTING, UNKNOWN)
-    words = network.words(batch.padded("vectors")[0], ids, word_counts)
+    read, lengths = batch.padded("read")
+    words = network.words(reader(read, lengths, ids.shape[1]) if reader else read, ids, word_counts)
     memory = network.actions.encode(words, word_counts, vertices[..., 0], network.concepts(vertices[..., 1:]), counts)
     tags = ids[..., -1].masked_fill(~memory.word_mask, IGNORED)
     return _concepts(network, batch, words, tags) | _pairs(batch, memory) | _actions(network, batch, memory)
 
 
-def loss(network: Network, examples: Sequence[Encoded]) -> Tensor:
+def loss(network: Network, examples: Sequence[Encoded], reader: Reader | None = None) -> Tensor:
     """The cross-entropy of all decisions (the paper's equation 6, and the concept identifier's), for each word."""
     parts = [
         cross_entropy(logits, answers, reduction="sum")
         if logits.ndim == 2
         else binary_cross_entropy_with_logits(logits, answers.float(), reduction="sum")
-        for logits, answers in decide(network, examples).values()
+        for logits, answers in decide(network, examples, reader).values()
     ]
     return torch.stack(parts).sum() / sum(len(example.words) for example in examples)
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 EARLY_GOLD, LATE_GOLD = 0.35, 0.65
 LATE_FROM = 0.75
-BATCH_WORDS = 600
 
 
 class Item(NamedTuple):
@@ -31,11 +30,11 @@ class Mixer:
         self._decks: dict[tuple[bool, int], list[int]] = defaultdict(list)
         self.words = sum(self._sizes.values())
 
-    def batches(self, words: int, done: float) -> list[list[int]]:
+    def batches(self, words: int, done: float, batch_words: int) -> list[list[int]]:
         """About `words` words in batches of like length, for a round that begins with `done` of training behind it."""
         drawn = [index for key, share in self._shares(done).items() for index in self._deal(key, share * words)]
         drawn.sort(key=lambda index: (self._items[index].words // 2, self._items[index].concepts))
-        limit = min(BATCH_WORDS, self.words // 30)
+        limit = min(batch_words, self.words // 30)
         batches: list[list[int]] = [[]]
         for index in drawn:
             if (len(batches[-1]) + 0.5) * self._items[index].words > limit and batches[-1]:

@@ -47,7 +47,7 @@ def test_a_folder_of_settings_version_1_opens_with_its_own_thresholds(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda config: config.update(version=3), "newer than this release"),
+        (lambda config: config.update(version=4), "newer than this release"),
         (lambda config: config["vocabulary"]["roles"].pop(), "do not fit"),
         (lambda config: config.pop("vocabulary"), "do not fit"),
     ],
@@ -71,7 +71,9 @@ def test_inherited_weights_follow_their_symbols_into_another_vocabulary():
 
     texts = ["The teacher from Lisbon did not want to sell her old car."]
     before = CacheTransitionParser.load(BUNDLED)
-    after = CacheTransitionParser(parent.settings, Inputs(parent.lexicon, shuffled), in_torch(network.eval()))
+    after = CacheTransitionParser(
+        parent.settings, Inputs(parent.lexicon, shuffled), in_torch(network.eval()), parent.deltas
+    )
     assert smatch(*(read_graph(parser.predict(texts)[0].penman) for parser in (before, after))).score.f1 == 1
     table = network.words.tables[0].weight.detach().numpy()
     np.testing.assert_array_equal(table[shuffled.lemma_ids["unheard-of"]], table[0])
