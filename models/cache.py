@@ -18,10 +18,16 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def cached(shelf: str, key: object, make: Callable[[], bytes], kept: int) -> bytes:
     """What `make` returns, which may depend on nothing but the `repr` of `key`. A shelf holds the `kept` last used."""
+    found = cached_file(shelf, key, make, kept)
+    return found.read_bytes() if isinstance(found, Path) else found
+
+
+def cached_file(shelf: str, key: object, make: Callable[[], bytes], kept: int) -> Path | bytes:
+    """The same, but left in its file if it was on the shelf."""
     path = user_cache_path("textloop") / shelf / hashlib.sha256(repr(key).encode()).hexdigest()[:32]
     with contextlib.suppress(OSError):
         os.utime(path)
-        return path.read_bytes()
+        return path
 
     content = make()
     # A cache that cannot be written costs time at each start, and nothing else.

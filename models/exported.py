@@ -69,16 +69,16 @@ def graphs_key(definition: object, weights: Mapping[str, Any]) -> str:
 
 def _open(stored: Tensors, key: str, weights: Tensors) -> Methods:
     uses: dict[str, list[str]] = json.loads(stored[key].tobytes())
-    return {method: _Method(stored[method].tobytes(), {n: weights[n] for n in names}) for method, names in uses.items()}
+    return {method: _Method(stored[method].tobytes(), weights, names) for method, names in uses.items()}
 
 
 class _Method:
-    def __init__(self, graph: bytes, weights: Tensors) -> None:
-        self._graph, self._weights = graph, weights
+    def __init__(self, graph: bytes, weights: Tensors, names: list[str]) -> None:
+        self._graph, self._weights, self._names = graph, weights, names
 
     @cached_property
     def _session(self) -> tuple[Any, list[tuple[str, int]]]:
-        session = open_session(self._graph, 1, self._weights)
+        session = open_session(self._graph, 1, {name: self._weights[name] for name in self._names})
         # Tracing drops an argument that this network's settings leave unread.
         return session, [(each.name, int(each.name.removeprefix("argument"))) for each in session.get_inputs()]
 

@@ -94,7 +94,12 @@ def _naming_base(config: Mapping[str, Any]) -> list[Any]:
 
 def read_tensors(folder: Path) -> dict[str, NDArray[Any]]:
     """The model's own tensors."""
-    return dict(Packed(folder, _OWN))
+    return dict(packed_tensors(folder))
+
+
+def packed_tensors(folder: Path) -> Tensors:
+    """The same in a quarter of the memory, for a caller that needs each once."""
+    return Packed(folder, _OWN)
 
 
 def read_deltas(folder: Path) -> Tensors:
@@ -103,7 +108,7 @@ def read_deltas(folder: Path) -> Tensors:
 
 
 class Packed(Tensors):
-    """Tensors that stay as `stored` until one is asked for: an encoder's are not, once its graph is in the cache."""
+    """Tensors that stay as `stored`, and are unpacked each time that one is asked for."""
 
     def __init__(self, folder: Path, prefix: str) -> None:
         try:

@@ -5,11 +5,12 @@ A cached graph needs neither building nor the `onnx` package, whose import takes
 
 import hashlib
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
 
-from textloop.models.cache import cached
+from textloop.models.cache import cached_file
 from textloop.models.folder import Tensors
 
 GRAPH_VERSION = 3
@@ -17,17 +18,20 @@ GRAPH_VERSION = 3
 GRAPHS_KEPT = 24
 
 
-def cached_graph(settings: object, tensors: Tensors, build: Callable[[], bytes]) -> bytes:
+def cached_graph(settings: object, tensors: Tensors, build: Callable[[], bytes]) -> Path | bytes:
     """What `build` returns, which may depend on nothing but `tensors` and the `repr` of `settings`."""
     digest = hashlib.sha256(repr((GRAPH_VERSION, settings)).encode())
     for name in sorted(tensors):
         digest.update(name.encode())
         digest.update(np.ascontiguousarray(tensors[name]).data)
-    return cached("encoders", digest.hexdigest(), build, GRAPHS_KEPT)
+    return cached_file("encoders", digest.hexdigest(), build, GRAPHS_KEPT)
 
 
-def open_session(graph: bytes, threads: int, weights: Tensors | None = None) -> onnxruntime.InferenceSession:
-    """A serialized graph, ready to run on the CPU. `weights` fill in its external data."""
+def open_session(graph: Path | bytes, threads: int, weights: Tensors | None = None) -> onnxruntime.InferenceSession:
+    """A serialized graph, ready to run on the CPU. `weights` fill in its external data.
+
+    A session keeps the bytes that it was given, so a large graph is better given as a file.
+    """
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Threads that spin gain little, and would take a core from the participants' requests.

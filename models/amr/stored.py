@@ -10,7 +10,7 @@ from textloop.models.amr.inputs import GOLD_EVIDENCE
 from textloop.models.amr.lexicon import Lexicon
 from textloop.models.amr.settings import SETTINGS_VERSION, Settings, Vocabulary
 from textloop.models.errors import InputError
-from textloop.models.folder import Tensors, read_config, read_deltas, read_tensors
+from textloop.models.folder import Tensors, packed_tensors, read_config, read_deltas
 
 if TYPE_CHECKING:
     from textloop.models.amr.network import Network
@@ -32,10 +32,10 @@ class Stored:
 
     @classmethod
     def read(cls, folder: Path) -> "Stored":
-        config, tensors = read_config(folder, TASK_NAME), read_tensors(folder)
+        config, tensors = read_config(folder, TASK_NAME), packed_tensors(folder)
         version = config.get("version", 1)
         if version == 1:
-            tensors |= {name: np.zeros(size, np.float32) for name, size in _ADDED_IN_2.items()}
+            tensors = {**tensors, **{name: np.zeros(size, np.float32) for name, size in _ADDED_IN_2.items()}}
         elif version not in (2, SETTINGS_VERSION):
             raise InputError(
                 f"{folder}: parser settings {version} are newer than this release reads. Upgrade Textloop."

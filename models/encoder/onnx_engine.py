@@ -8,7 +8,8 @@ A lone text is shared between threads instead, with the same result.
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 
 import onnxruntime
 
@@ -28,16 +29,18 @@ class OnnxEngine:
 
     def __init__(self, base: str, deltas: Tensors, layers: Sequence[int], first_only: bool) -> None:
         depth = base_config(base)["num_hidden_layers"]
-        graph = _graph(base, deltas, [layer % (depth + 1) for layer in layers], first_only)
-        self._solo = open_session(graph, 1)
-        self._team = open_session(graph, min(thread_count(), LARGEST_TEAM)) if thread_count() > 1 else self._solo
+        graph = partial(_graph, base, deltas, [layer % (depth + 1) for layer in layers], first_only)
+        # Each session holds the weights anew, and a command on one text needs only one.
+        self._session = cache(lambda threads: open_session(graph(), threads))
         self._words, self._positions, self._segments = _embeddings(base)
 
     def run(self, windows: Sequence[Window]) -> list[States]:
         turn = current_turn.get()
         if len(windows) == 1:
             pause()
-            return [self._run_one(self._solo if turn.spared_cores() else self._team, windows[0])]
+            threads = 1 if turn.spared_cores() else min(thread_count(), LARGEST_TEAM)
+            return [self._run_one(self._session(threads), windows[0])]
+        solo = self._session(1)
         # Longest first, so that no core is left to finish a long text while the others wait.
         left = deque(sorted(range(len(windows)), key=lambda index: -len(windows[index][0])))
         done: dict[int, States] = {}
@@ -48,7 +51,7 @@ class OnnxEngine:
                     index = left.popleft()
                 except IndexError:
                     return
-                done[index] = self._run_one(self._solo, windows[index])
+                done[index] = self._run_one(solo, windows[index])
 
         while left:
             pause()
@@ -77,7 +80,7 @@ def _embeddings(base: str) -> list[States]:
     return [mapped_tensor(base, f"embeddings.{kind}_embeddings.weight") for kind in ("word", "position", "token_type")]
 
 
-def _graph(base: str, deltas: Tensors, layers: list[int], first_only: bool) -> bytes:
+def _graph(base: str, deltas: Tensors, layers: list[int], first_only: bool) -> Path | bytes:
     def build() -> bytes:
         from textloop.models.encoder.graph import build_graph
 
