@@ -14,6 +14,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from textloop.models.hardware import device
 from textloop.models.progress import Progress, silent
 
 Batch = TypeVar("Batch")
@@ -51,6 +52,13 @@ def seed_everything(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed % 2**32)
     torch.manual_seed(seed)
+
+
+def half_precision() -> torch.autocast:
+    """bfloat16 where the processor has instructions for it. Elsewhere it is slower than float32."""
+    if device() == "cuda":
+        return torch.autocast("cuda", torch.bfloat16, torch.cuda.is_bf16_supported(including_emulation=False))
+    return torch.autocast("cpu", torch.bfloat16, device() == "cpu" and torch.cpu._is_avx512_bf16_supported())
 
 
 def length_batches(lengths: Sequence[int], size: int, rng: random.Random) -> list[list[int]]:

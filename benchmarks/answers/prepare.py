@@ -4,15 +4,16 @@ import argparse
 import gzip
 import json
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from textloop.backend.files.source import Source
 from textloop.backend.tasks.answer.corpora import read_examples
 from textloop.backend.tasks.trials import hold_out, seeded_sample
 from textloop.models.answers.query import Example, Query
 
-SQUAD_QUESTIONS, STORY_QUESTIONS = 1500, 2400
+SQUAD_QUESTIONS = 1500
 
 
 def _write(path: Path, examples: Sequence[Example]) -> None:
@@ -48,26 +49,50 @@ def _example(question: str, sentences: Sequence[str], answers: Sequence[int]) ->
     return Example(Query.of(question, sentences), [int(at in marked) for at in range(len(sentences))])
 
 
+class Parts(NamedTuple):
+    """A set's questions, by document. XNet must learn how far to trust the passage reader where that has not been."""
+
+    reader: list[Example]
+    network: list[Example]
+    dev: list[Example]
+
+
+def corpora(data: Path) -> dict[str, Parts]:
+    """What the default system learns from. Of twenty runs of documents, so many go to each part."""
+    sets = {
+        "SQuAD 1.1": (read_set(data, "squad/train-v1.1-part.json.gz"), 17, 2),
+        "FairytaleQA": (stories(data, "train"), 15, 3),
+        "SelQA": (read_set(data, "selqa/selqa-ass-dev.json.gz"), 0, 17),
+    }
+    split = {}
+    for name, (examples, reader, network) in sets.items():
+        numbers = {text: number for number, text in enumerate(dict.fromkeys(e.query.text for e in examples))}
+        run = 1 + len(numbers) // 200
+        split[name] = parts = Parts([], [], [])
+        for example in examples:
+            share = numbers[example.query.text] // run % 20
+            parts[(share >= reader) + (share >= reader + network)].append(example)
+    return split
+
+
+def read_set(data: Path, name: str) -> list[Example]:
+    """The questions of a file under `qa`."""
+    return read_examples(Source.of(data / "qa" / name))
+
+
 def main() -> None:
-    """SelQA's dev set, samples of SQuAD's and FairytaleQA's training sets; and apart from them, WikiQA and QMSum."""
+    """SelQA's dev set, a sample of SQuAD's training set; and apart from them, WikiQA and QMSum."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
     arguments = parser.parse_args()
     out = arguments.out
-
-    def read(name: str) -> list[Example]:
-        return read_examples(Source.of(arguments.data / "qa" / name))
-
+    read = partial(read_set, arguments.data)
     squad = seeded_sample(read("squad/train-v1.1-part.json.gz"), SQUAD_QUESTIONS, 0)
     train, dev = hold_out(squad + read("selqa/selqa-ass-dev.json.gz"), lambda example: example.query.text, 0)
     out.mkdir(parents=True, exist_ok=True)
     _write(out / "train.jsonl", train)
     _write(out / "dev.jsonl", dev)
-    told, held = hold_out(stories(arguments.data, "train"), lambda example: example.query.text, 0)
-    _write(out / "stories.jsonl", seeded_sample(told, STORY_QUESTIONS, 0))
-    _write(out / "stories-dev.jsonl", held)
-    _write(out / "dev-with-stories.jsonl", dev + seeded_sample(held, len(dev), 0))
     _write(out / "qmsum-train.jsonl", seeded_sample(meetings(arguments.data, "train"), 300, 0))
     _write(out / "qmsum-dev.jsonl", meetings(arguments.data, "dev"))
     for split, name in (("train", "WikiQA-train.tsv.gz"), ("dev", "WikiQA-dev.tsv")):

@@ -97,6 +97,13 @@ def encoder_cues(relevance: Floats, alignment: Floats) -> Cues:
     })  # fmt: skip
 
 
+def passage_cues(logits: Floats) -> Cues:
+    """The passage reader's logit, and how far it is behind the best."""
+    return as_cues(
+        {"in_passage": logits.clip(min=-16) / 4, "in_passage_gap": (logits - logits.max()).clip(min=-12) / 4}
+    )
+
+
 def lead(logits: Floats) -> Floats:
     """The log-odds of each sentence against all the others together, by a softmax; about 8 at most."""
     weights = np.exp(logits.astype(float) - logits.max())

@@ -27,14 +27,16 @@ SEQUELS = ("sequel", "setting", "reason_after", "reason_before")
 
 COUNTED = OVERLAP + ANSWER_TYPE + FORM + PLACE + COVER + CONTEXT + MANNER
 """What the first pass goes by."""
+IN_PASSAGE = ("in_passage", "in_passage_gap")
 ENCODED = RELEVANCE + ALIGNMENT + NEIGHBOURS + SEQUELS
-GATE = (READER, LEAD, "relevance", *ALIGNMENT, "cover_even", "cover_weakest", "document_cover", "size", "resolved")
+GATE = (READER, LEAD, "relevance", *ALIGNMENT, "cover_even", "cover_weakest", "document_cover", "size", "in_passage")
 """The best sentence's cues that tell whether the document answers at all."""
 
 FEATURES = {
     "Cross-encoder": RELEVANCE + ALIGNMENT,
+    "Reading in context": IN_PASSAGE,
     "Matching words": (*OVERLAP, *COVER, FIRST_PASS),
-    "Context": (*CONTEXT, *NEIGHBOURS, *SEQUELS, "resolved"),
+    "Context": (*CONTEXT, *NEIGHBOURS, *SEQUELS),
     "Kind of answer": (*ANSWER_TYPE, "quotes", "feels"),
     "Length and form": FORM,
     "Position": (*PLACE, "opens_short", "opens_defining"),
@@ -54,7 +56,7 @@ class Design:
     reads_document: bool = True
     top_k: int | None = None
     shortlists: bool = False
-    """Whether it has a first pass, context for pronouns, and a gate."""
+    """Whether it has a first pass, a passage reader, and a gate."""
 
 
 _ALL_CUES = RELEVANCE + ALIGNMENT + OVERLAP + ANSWER_TYPE + FORM + PLACE
@@ -63,7 +65,7 @@ DEFAULT = Design(
     "XNet with word overlap, each sentence's context and the kind of answer",
     (READER, LEAD),
     "pretrained",
-    (*COUNTED, *ENCODED, FIRST_PASS, "resolved"),
+    (*COUNTED, *ENCODED, *IN_PASSAGE, FIRST_PASS),
     shortlists=True,
 )
 DESIGNS = {

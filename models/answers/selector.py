@@ -1,14 +1,14 @@
 """An answer system as it is served and stored.
 
-    cues of each sentence --first pass--> shortlist --cross-encoder, XNet--> logistic layer --> P(this one | one does)
+    cues of each sentence --first pass--> shortlist --two encoders,  XNet--> logistic layer --> P(this one | one does)
                                               the best sentence's cues --> gate ------------> P(one does)
 
 A score is the product of the two. A system without a first pass reads every sentence, and one without a gate takes the
 logistic layer's probability as it is.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,12 +16,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from textloop.models.answers.cues import Cues, encoder_cues, form_cues, gate_cues, lead, overlap_cues
+from textloop.models.answers.cues import Cues, encoder_cues, form_cues, gate_cues, lead, overlap_cues, passage_cues
 from textloop.models.answers.designs import FEATURES, FIRST_PASS, LEAD, READER
 from textloop.models.answers.logistic import Logistic, Logits
 from textloop.models.answers.pairs import pair_encoder
+from textloop.models.answers.passages import PassageReader
 from textloop.models.answers.query import Query, Ranking
-from textloop.models.answers.referents import with_referent
 from textloop.models.answers.surroundings import neighbour_cues, surrounding_cues
 from textloop.models.exported import load_methods
 from textloop.models.folder import read_tensors
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from textloop.models.xnet.network import XNet
 
 TASK = "answer"
-SHORTLIST, SHORTLIST_SHARE = 24, 0.1
+SHORTLIST, SHORTLIST_SHARE = 24, 1 / 15
 """The encoder reads this many sentences, or this share of a longer document."""
 _PASSED_OVER = -12.0  # log-odds added outside the top k: enough to rank last, yet keep an order
 
@@ -65,7 +65,7 @@ class Prepared:
 
 @dataclass(frozen=True)
 class Selector:
-    """`base` is the cross-encoder, if one runs."""
+    """`base` is the cross-encoder, if one runs. `blend` weighs cues that are added to a network that never saw them."""
 
     logistic: Logistic
     table: WordTable
@@ -74,6 +74,8 @@ class Selector:
     top_k: int | None = None
     first_pass: Logistic | None = None
     gate: Logistic | None = None
+    passages: PassageReader | None = None
+    blend: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path) -> "Selector":
@@ -86,7 +88,8 @@ class Selector:
                 reader = Reader(shape, tuple(config["cues"]), forward, weights["cue_weights.weight"][0].tolist())
             first_pass, gate = (Logistic(**config[key]) if config.get(key) else None for key in ("first_pass", "gate"))
             logistic, table = Logistic(**config["logistic"]), WordTable(**config["table"])
-            return cls(logistic, table, config["base"], reader, config["top_k"], first_pass, gate)
+            passages = PassageReader.load(folder, config)
+            return cls(logistic, table, config["base"], reader, config["top_k"], first_pass, gate, passages)
 
     def settings(self) -> dict[str, Any]:
         """What `load` reads beside the weights."""
@@ -95,6 +98,7 @@ class Selector:
             "logistic": asdict(self.logistic),
             "first_pass": self.first_pass and asdict(self.first_pass),
             "gate": self.gate and asdict(self.gate),
+            "passages": self.passages and self.passages.head.tolist(),
             "cues": self.reader.cues if self.reader else [],
             "top_k": self.top_k,
             "shape": self.reader and asdict(self.reader.shape),
@@ -113,17 +117,18 @@ class Selector:
         return cues
 
     def prepare(self, question: str, sentences: Sequence[str], cues: Cues | None = None, most: int = 0) -> Prepared:
-        """Choose the sentences to read, and make the one pass of the encoder. Training may read `most` at most."""
+        """Choose the sentences to read, and run the encoders. Training may read `most` at most."""
         cues = cues or self.count(question, sentences)
         read, first_pass, texts = np.arange(len(sentences)), np.zeros(len(sentences)), sentences
         if self.first_pass:
             first_pass = self.first_pass.logits(cues)
             size = max(SHORTLIST, int(SHORTLIST_SHARE * len(sentences)))
             read = np.sort(np.argsort(-first_pass, kind="stable")[: min(size, most or size)])
-            texts = [with_referent(question, sentences, at) for at in read.tolist()]
+            texts = [sentences[at] for at in read.tolist()]
             cues = {name: values[read] for name, values in cues.items()}
             cues[FIRST_PASS] = (first_pass[read] - first_pass.max()).clip(min=-8).astype(np.float32) / 2
-            cues["resolved"] = np.array([texts[row] != sentences[at] for row, at in enumerate(read.tolist())], "f")
+        if self.passages:
+            cues = cues | passage_cues(self.passages.read(question, sentences, read.tolist()))
         rows: NDArray[Any] | None = None
         if self.base:
             states = pair_encoder(self.base).read(question, texts)
@@ -143,6 +148,7 @@ class Selector:
         if self.reader is None or prepared.reading is None:
             return prepared.cues
         logits = self.reader.forward(*stack([prepared.reading]))[0][0]
+        logits = logits + sum(weight * prepared.cues[name] for name, weight in self.blend.items())
         return prepared.cues | {READER: logits, LEAD: lead(logits)}
 
     def passed_over(self, cues: Cues) -> Logits:
@@ -176,7 +182,7 @@ class Selector:
         terms = {name: weight * inputs[name].astype(float) for name, weight in weights.items()}
         if self.reader:
             # The network adds its cues to its logit as a plain sum, so their part can be handed back to them.
-            for name, weight in zip(self.reader.cues, self.reader.cue_weights, strict=False):
+            for name, weight in [*zip(self.reader.cues, self.reader.cue_weights, strict=False), *self.blend.items()]:
                 part = (weights[READER] + weights.get(LEAD, 0)) * weight * inputs[name]
                 terms[READER], terms[name] = terms[READER] - part, terms.get(name, 0) + part
         if self.top_k:

@@ -1,12 +1,11 @@
 """The answer systems. Nothing heavy is imported until one is loaded."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from textloop.models.answers.designs import DESIGNS
-from textloop.models.answers.query import Answerer, Query, Ranking
+from textloop.models.answers.query import Answerer
 from textloop.models.table import Entry, SystemTable
 
 WEIGHTS = Path(__file__).parent / "weights"
@@ -24,18 +23,6 @@ TITLES = {
     "word-count": "Word count",
 }
 FOREMOST = ("xnet-plus", "cross-encoder", "local-isf")
-SHORT = 40  # sentences
-
-
-@dataclass(frozen=True)
-class ByLength:
-    """The default: on an encyclopedia's paragraphs, a model that never saw a story better tells when none answers."""
-
-    short: Answerer
-    long: Answerer
-
-    def predict(self, batch: Sequence[Query]) -> list[Ranking]:
-        return [(self.short if len(query.sentences) <= SHORT else self.long).predict([query])[0] for query in batch]
 
 
 def _built_in(name: str) -> Answerer:
@@ -43,6 +30,12 @@ def _built_in(name: str) -> Answerer:
 
     # xnet-topk is xnet behind a filter, and has no weights of its own.
     return replace(Selector.load(WEIGHTS / name.removesuffix("-topk")), top_k=DESIGNS[name].top_k)
+
+
+def _default() -> Answerer:
+    from textloop.models.answers.by_length import ByLength
+
+    return ByLength.load(WEIGHTS / "xnet-short", WEIGHTS / "xnet-plus")
 
 
 def _from_folder(folder: Path) -> Answerer:
@@ -68,12 +61,14 @@ SYSTEMS = SystemTable[Answerer](
     }
     | {
         "xnet-plus": Entry(
-            "XNet with word overlap and the kind of answer; in a long document, with context too",
-            lambda: ByLength(_built_in("xnet-short"), _built_in("xnet-plus")),
+            "XNet with word overlap, the kind of answer and each sentence's context",
+            _default,
             title=TITLES["xnet-plus"],
         ),
         "xnet-long": Entry(
-            DESIGNS["xnet-plus"].description, partial(_built_in, "xnet-plus"), title="XNet+, with context"
+            "XNet+ as it reads a long document, at any length",
+            partial(_built_in, "xnet-plus"),
+            title="XNet+, for long texts",
         ),
     },
     from_folder=_from_folder,

@@ -14,15 +14,16 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from textloop.models.answers import designs
 from textloop.models.answers.calibration import best_threshold, calibrate, fit_first_pass
 from textloop.models.answers.cues import Cues, gate_cues
-from textloop.models.answers.designs import FIRST_PASS, LEAD, READER, RELEVANCE, Design
+from textloop.models.answers.designs import FIRST_PASS, IN_PASSAGE, LEAD, READER, RELEVANCE, Design
 from textloop.models.answers.lessons import Lesson, misplaced, without_answers
 from textloop.models.answers.logistic import Logistic
 from textloop.models.answers.metrics import average_precision, ranked_labels
 from textloop.models.answers.pairs import MS_MARCO, pair_encoder
+from textloop.models.answers.passages import PassageReader
 from textloop.models.answers.query import Example
 from textloop.models.answers.selector import SHORTLIST, TASK, Reader, Selector
 from textloop.models.exporting import filled, in_torch, save_graphs
-from textloop.models.folder import read_tensors, save_model
+from textloop.models.folder import read_config, read_tensors, save_model
 from textloop.models.hardware import device
 from textloop.models.progress import Progress, silent
 from textloop.models.training import Checkpoint, Schedule, fingerprint, fit, length_batches, seed_everything, to_arrays
@@ -57,9 +58,15 @@ def train(
     start: Path | None = None,
     checkpoint: Path | None = None,
     progress: Progress = silent,
+    passages_from: Path | None = None,
 ) -> list[float]:
-    """Write to `out` a new system of `design`, or `start` trained further. Gives the MAP on `dev` after each epoch."""
-    selector, network = _reopened(start, design) if start else _untrained(examples, design or designs.DEFAULT, recipe)
+    """Write to `out` a new system of `design`, or `start` trained further. Gives the MAP on `dev` after each epoch.
+
+    The passage reader is never trained here. A new system that has one copies it from the folder `passages_from`.
+    """
+    selector, network = (
+        _reopened(start, design) if start else _untrained(examples, design or designs.DEFAULT, recipe, passages_from)
+    )
     rng = random.Random(recipe.seed)
     counted = []
     for done, example in enumerate(examples if network else [], 1):
@@ -69,11 +76,7 @@ def train(
         labels = [examples[at].labels for at in answered]
         first_pass = fit_first_pass(selector.first_pass, [counted[at] for at in answered], labels)
         selector = replace(selector, first_pass=first_pass)
-    tested = [*dev, *without_answers(dev, rng), *(misplaced(dev, rng, _MISPLACED) if selector.gate else [])]
-    held_out = []
-    for done, example in enumerate(tested, 1):
-        held_out.append(Lesson.of(selector, example))
-        progress("Encoding held-out questions", done, len(tested))
+    held_out = held_out_lessons(selector, dev, rng, progress)
 
     def dev_map() -> float:
         return fmean(
@@ -103,14 +106,17 @@ def train(
             checkpoint=Checkpoint(checkpoint, fingerprint(examples, dev, recipe)) if checkpoint else None,
             progress=progress,
         )
-    selector = _calibrated(selector, held_out)
-    save_model(out, TASK, selector.settings(), to_arrays(network) if network else {})
+    selector = calibrated(selector, held_out)
+    deltas = selector.passages.deltas if selector.passages else None
+    save_model(out, TASK, selector.settings(), to_arrays(network) if network else {}, deltas)
     if network:
         save_graphs(network, out, (DEFINITION, network.shape))
     return scores
 
 
-def _untrained(examples: Sequence[Example], design: Design, recipe: Recipe) -> tuple[Selector, XNet | None]:
+def _untrained(
+    examples: Sequence[Example], design: Design, recipe: Recipe, passages_from: Path | None
+) -> tuple[Selector, XNet | None]:
     """With a word table counted from the examples, if the design needs one."""
     seed_everything(recipe.seed)
     counted = design.encoder or {"idf", "isf"} & set(design.inputs)
@@ -121,20 +127,27 @@ def _untrained(examples: Sequence[Example], design: Design, recipe: Recipe) -> t
     if encoder is None:
         return Selector(logistic, table, base), None
 
+    passages = None
+    if design.shortlists and base == MS_MARCO and passages_from:
+        passages = PassageReader.load(passages_from, read_config(passages_from, TASK))
+    lacking = (*(() if encoder == "pretrained" else designs.ENCODED), *(() if passages else IN_PASSAGE))
+
     def available(cues: Sequence[str]) -> list[str]:
-        return [cue for cue in cues if encoder == "pretrained" or cue not in designs.ENCODED]
+        return [cue for cue in cues if cue not in lacking]
 
     cues = available(design.cues) or ["length"]
     inputs = pair_encoder(base).width if base and encoder == "pretrained" else len(table.words) + 2
     network = XNet(Shape(encoder, inputs, len(cues), size=48, dropout=0.3, reads_document=design.reads_document))
     with torch.no_grad():
-        # Training starts from the cross-encoder's and the first pass's ranking, and learns what to add to it.
-        network.cue_weights.weight[0] = torch.tensor([(cue in RELEVANCE) + 0.3 * (cue == FIRST_PASS) for cue in cues])
+        # Training starts from the encoders' and the first pass's ranking, and learns what to add to it.
+        trust = dict.fromkeys(RELEVANCE, 0.5 if passages else 1) | dict.fromkeys(IN_PASSAGE, 1) | {FIRST_PASS: 0.3}
+        network.cue_weights.weight[0] = torch.tensor([trust.get(cue, 0.0) for cue in cues])
         network.output.weight.zero_()
     selector = Selector(logistic, table, base, Reader(network.shape, cues, in_torch(network)["forward"]), design.top_k)
     if design.shortlists:
         gate = Logistic(dict.fromkeys(available(designs.GATE), 0.0), threshold=_GATE_THRESHOLD)
-        selector = replace(selector, first_pass=Logistic(dict.fromkeys(designs.COUNTED, 0.0)), gate=gate)
+        first_pass = Logistic(dict.fromkeys(designs.COUNTED, 0.0))
+        selector = replace(selector, first_pass=first_pass, gate=gate, passages=passages)
     return selector, network
 
 
@@ -165,7 +178,20 @@ def _lessons(
     return lessons
 
 
-def _calibrated(selector: Selector, held_out: Sequence[Lesson]) -> Selector:
+def held_out_lessons(
+    selector: Selector, dev: Sequence[Example], rng: random.Random, progress: Progress = silent
+) -> list[Lesson]:
+    """The `dev` questions, in order, and then unanswerable ones made from them."""
+    tested = [*dev, *without_answers(dev, rng), *(misplaced(dev, rng, _MISPLACED) if selector.gate else [])]
+    held_out = []
+    for done, example in enumerate(tested, 1):
+        held_out.append(Lesson.of(selector, example))
+        progress("Encoding held-out questions", done, len(tested))
+    return held_out
+
+
+def calibrated(selector: Selector, held_out: Sequence[Lesson]) -> Selector:
+    """With its probabilities fitted to these questions."""
     inputs = [selector.inputs(lesson.prepared) for lesson in held_out]
     answerable = [bool(lesson.labels.any()) for lesson in held_out]
     rising = (next(iter(selector.logistic.weights)), READER, LEAD)

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from textloop.models.encoder.base import base_config, base_folder, base_tokenizer, token_limit
 from textloop.models.errors import InputError
 from textloop.models.folder import Tensors
+from textloop.models.hardware import device
 
 
 class TrainableEncoder(nn.Module):
@@ -29,6 +30,8 @@ class TrainableEncoder(nn.Module):
         config = self.model.config
         if config.is_encoder_decoder:
             raise InputError(f"{base} is a sequence-to-sequence model. Give an encoder such as BERT or MiniLM.")
+        if device() == "cpu" and top_layers != 0:
+            self.model.set_attn_implementation("eager")  # The fused kernel's gradient is the slower one there.
         self.hidden_size: int = config.hidden_size
         self.model.requires_grad_(False)
         layers = self.layers

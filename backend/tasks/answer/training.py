@@ -36,7 +36,9 @@ def train_answerer(
         examples, dev = hold_out(examples, lambda example: example.query.text, recipe.seed)
     design = DESIGNS.get(recipe.system or SYSTEMS.default)
     with resumable(out) as checkpoint:
-        scores = train(examples, dev or examples, out, recipe, design, folder, checkpoint, progress)
+        scores = train(
+            examples, dev or examples, out, recipe, design, folder, checkpoint, progress, WEIGHTS / SYSTEMS.default
+        )
     held_out = Data("Held-out questions", len(dev), "They pick the epoch and fit the probabilities")
     started = f"After those of `{folder.name}`, which this model goes on from" if folder else ""
     data = [Data("Training questions", len(examples), started), held_out]

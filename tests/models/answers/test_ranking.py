@@ -2,8 +2,8 @@ import pytest
 
 from tests.browser.material import ARTICLE
 from textloop.models.answers.pairs import PairEncoder
+from textloop.models.answers.passages import LONGEST
 from textloop.models.answers.query import Query
-from textloop.models.answers.referents import with_referent
 from textloop.models.answers.systems import SYSTEMS
 from textloop.models.sentences import split
 from textloop.ui.demo.documents import EXAMPLES
@@ -64,24 +64,40 @@ def test_no_answer_is_offered_from_an_unrelated_document(default):
         ),
     ],
 )
-def test_a_sentence_that_names_its_subject_by_a_pronoun_is_offered(with_context, question, sentences):
-    assert with_context.predict([Query.of(question, sentences)])[0].answer == 1
+def test_a_sentence_that_names_its_subject_by_a_pronoun_is_offered(default, with_context, question, sentences):
+    for system in (default, with_context):
+        assert system.predict([Query.of(question, sentences)])[0].answer == 1
 
 
-def test_a_pronoun_is_replaced_only_by_a_noun_that_is_asked_about_and_near():
-    sentences = ["The old mill burned.", "Its wheel survived.", "Rain fell.", "Days passed.", "Snow came.", "It stood."]
-    assert with_referent("What is left of the old mill?", sentences, 1) == "old mill's wheel survived."
-    assert with_referent("What burned?", sentences, 1) == sentences[1]
-    assert with_referent("What is left of the old mill?", sentences, 5) == sentences[5]
+@pytest.mark.parametrize(("thing", "answer"), [("library", 1), ("bridge", 3)])
+def test_the_sentence_before_decides_between_two_that_read_alike(default, with_context, thing, answer):
+    sentences = ["A library opened in May.", "It cost $9 million.", "A bridge opened in June.", "It cost $4 million."]
+    for system in (default, with_context):
+        assert best(system.predict([Query.of(f"How much did the {thing} cost?", sentences)])[0]) == sentences[answer]
 
 
-def test_the_encoder_reads_a_tenth_of_a_long_document_and_the_answer_is_among_them(default, monkeypatch):
+@pytest.mark.parametrize("odd", ["\u200b", "word " * LONGEST, "[SEP] [CLS]"])
+def test_a_sentence_with_no_tokens_or_too_many_does_not_spoil_its_neighbours(default, with_context, odd):
+    query = Query.of("When was the mill built?", [odd, "The mill was built in 1790.", odd, "Rain fell."])
+    for system in (default, with_context):
+        (ranking,) = system.predict([query])
+        assert best(ranking) == "The mill was built in 1790."
+        assert all(0 <= score <= 1 for score in ranking.scores)
+
+
+def test_the_default_explains_a_short_document_by_its_context_too(default):
+    sentences = ["A new library opened in May.", "It cost $9 million.", "Rain fell."]
+    parts = default.predict([Query.of("How much did the library cost?", sentences)])[0].evidence["Reading in context"]
+    assert parts[1] > max(parts[0], parts[2])
+
+
+def test_the_encoder_reads_a_fifteenth_of_a_long_document_and_the_answer_is_among_them(default, monkeypatch):
     counts, read = [], PairEncoder.read
     monkeypatch.setattr(PairEncoder, "read", lambda self, q, texts: counts.append(len(texts)) or read(self, q, texts))
     filler = [f"Crate {number} was moved to shelf {number * 7} and left there." for number in range(500)]
     sentences = [*filler[:400], *(sentence.text for sentence in split(ARTICLE)), *filler[400:]]
     (ranking,) = default.predict([Query.of("How much traffic uses the bridge?", sentences)])
-    assert counts == [len(sentences) // 10]
+    assert counts == [len(sentences) // 15]
     assert "14,000" in sentences[ranking.answer]
     assert len(ranking.scores) == len(sentences)
     assert min(ranking.scores) > 0
