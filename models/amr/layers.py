@@ -1,7 +1,11 @@
 """Layers that both halves of the network use."""
 
+from contextlib import nullcontext
+
 import torch
 from torch import Tensor, nn
+
+from textloop.models.training import half_precision
 
 MASKED = -1e4
 
@@ -16,7 +20,7 @@ def embedding(count: int, width: int, scale: float = 0.3) -> nn.Embedding:
 class Dropout(nn.Module):
     """Drops the same units all along a sequence, which also spares most of the random numbers."""
 
-    def __init__(self, rate: float = 0.15) -> None:
+    def __init__(self, rate: float = 0.2) -> None:
         super().__init__()
         self.rate = rate
 
@@ -46,6 +50,7 @@ class BiLSTM(nn.Module):
         def reverse(sequences: Tensor) -> Tensor:
             return sequences.flatten(0, 1).index_select(0, order).view(count, longest, -1)
 
-        read = torch.cat([self.ahead(states)[0], reverse(self.back(reverse(states))[0])], dim=-1)
+        with half_precision() if self.training and states.is_cpu else nullcontext():
+            read = torch.cat([self.ahead(states)[0], reverse(self.back(reverse(states))[0])], dim=-1)
         normed: Tensor = self.dropout(self.norm(states + 2 * read))
         return normed

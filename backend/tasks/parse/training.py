@@ -116,7 +116,8 @@ def _tables(kept: Stored | None, frames: Path | None) -> Lexicon:
 def _settings(shape: Mapping[str, Any], parent: Stored | None, tuned: bool) -> Settings:
     """The parser reads an early layer, which keeps the word itself, and a late one, which has its context.
 
-    A frozen encoder's last layers are too much given to its own task. Inherited weights bring their encoder and width.
+    A frozen encoder's last layers are too much given to its own task; a deep one's middle layer is read too. Inherited
+    weights bring their encoder and width.
     """
     inherited = {name: getattr(parent.settings, name) for name in ("base", "layers", "width")} if parent else {}
     settings = Settings(**{**inherited, **shape})
@@ -124,7 +125,10 @@ def _settings(shape: Mapping[str, Any], parent: Stored | None, tuned: bool) -> S
         return settings
     config = base_config(settings.base)
     depth = config.get("num_hidden_layers") or config.get("n_layers") or 6
-    return replace(settings, layers=(depth // 3, depth if tuned else max(depth * 5 // 6, depth // 3 + 1)))
+    early, late = depth // 3, depth if tuned else max(depth * 5 // 6, depth // 3 + 1)
+    return replace(
+        settings, layers=(early, (early + late) // 2, late) if late - early > 4 and not tuned else (early, late)
+    )
 
 
 def _split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-EARLY_GOLD, LATE_GOLD = 0.35, 0.65
+EARLY_GOLD, LATE_GOLD = 0.25, 0.55
 LATE_FROM = 0.75
 
 

@@ -12,6 +12,7 @@ from textloop.models.amr.tokens import Token
 from textloop.models.encoder.base import token_limit
 from textloop.models.encoder.trainable import TrainableEncoder
 from textloop.models.folder import Tensors
+from textloop.models.training import half_precision
 
 RATE_BY_WIDTH = 0.05
 """The encoder's learning rate is this over its width: a wider one takes smaller steps."""
@@ -35,7 +36,12 @@ class TunedReader(nn.Module):
 
     def forward(self, pieces: Tensor, lengths: Tensor, longest: int) -> Tensor:
         real = torch.arange(pieces.shape[1], device=pieces.device) < lengths[:, None]
-        hidden = self.encoder.model(pieces[..., 0], attention_mask=real, output_hidden_states=True).hidden_states
+        with half_precision():
+            hidden = self.encoder.model(pieces[..., 0], attention_mask=real, output_hidden_states=True).hidden_states
         words = torch.arange(longest, device=pieces.device)
         shares = ((pieces[:, None, :, 1] == words[:, None]) & real[:, None]).float()
-        return shares / shares.sum(-1, keepdim=True).clamp(min=1) @ torch.cat([hidden[at] for at in self.layers], -1)
+        return (
+            shares
+            / shares.sum(-1, keepdim=True).clamp(min=1)
+            @ torch.cat([hidden[at] for at in self.layers], -1).float()
+        )

@@ -1,8 +1,11 @@
 import json
 
+import numpy as np
 import pytest
 
 from textloop.models.amr.notation import read_corpus
+from textloop.models.encoder.base import MINILM
+from textloop.models.folder import read_deltas
 
 PAIRS = [(animal, food) for animal in ("cat", "dog", "bird") for food in ("apple", "fish")]
 
@@ -47,7 +50,9 @@ def test_evaluate_reads_rows_and_gives_every_score(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("flags", [["--from-scratch"], ["--attention", "soft", "--no-features", "--cache-size", "3"]])
+@pytest.mark.parametrize(
+    "flags", [["--from-scratch"], ["--attention", "soft", "--no-features", "--cache-size", "3", "--width", "96"]]
+)
 def test_a_new_model_learns_its_corpus(cli, corpus, tmp_path, flags):
     out = tmp_path / "model"
     assert cli("train", "parse", str(corpus), "--out", str(out), "--epochs", "30", *flags).status == 0
@@ -57,6 +62,22 @@ def test_a_new_model_learns_its_corpus(cli, corpus, tmp_path, flags):
     assert "| Started from | random weights |" in card
     report = cli("evaluate", "parse", str(corpus), "--system", str(out), "--format", "json").json
     assert report["systems"][str(out)]["smatch"] > 0.9
+
+
+@pytest.mark.slow
+def test_a_tuned_encoder_is_stored_and_a_model_that_goes_on_keeps_it(cli, corpus, tmp_path):
+    tuned, further = tmp_path / "tuned", tmp_path / "further"
+    flags = ["--base", f"{MINILM}:2", "--tune-encoder", "--epochs", "30"]
+    assert cli("train", "parse", str(corpus), "--out", str(tuned), *flags).status == 0
+    assert (
+        cli("train", "parse", str(corpus), "--out", str(further), "--system", str(tuned), "--epochs", "1").status == 0
+    )
+    name = "encoder.layer.1.output.dense.weight"
+    assert read_deltas(tuned)[name].any()
+    np.testing.assert_allclose(read_deltas(further)[name], read_deltas(tuned)[name], atol=1e-7)
+    for folder in map(str, (tuned, further)):
+        report = cli("evaluate", "parse", str(corpus), "--system", folder, "--format", "json").json
+        assert report["systems"][folder]["smatch"] > 0.9
 
 
 @pytest.mark.slow
