@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -119,6 +120,7 @@ class Reader(nn.Module):
         return torch.cat(scored)[torch.from_numpy(np.argsort(order))]
 
     def pool(self, logits: Tensor, owners: Tensor, count: int) -> Tensor:
+        """From the tokens' logits to the sentences'."""
         own = owners[:, None] == torch.arange(1, count + 1, device=owners.device)[:, None]
         return torch.where(own, logits[:, None, :, 0], BLANK).logsumexp(-1) + logits[:, :1, 1]
 
@@ -132,7 +134,8 @@ def loss(reader: Reader, batch: Sequence[tuple[str, list[tuple[Passage, list[boo
         return logits.masked_fill(~kept, -1e4).view(len(batch), -1).logsumexp(1)
 
     softplus, answerless = nn.functional.softplus, (marks >= 0) & (marks.amax(1, keepdim=True) < 1)
-    return (softplus(total(marks >= 0)) - total(marks == 1) + 0.5 * softplus(total(answerless))).mean()
+    losses: Tensor = softplus(total(marks >= 0)) - total(marks == 1) + 0.5 * softplus(total(answerless))
+    return losses.mean()
 
 
 def report(stage: str, done: int, total: int) -> None:
@@ -140,22 +143,21 @@ def report(stage: str, done: int, total: int) -> None:
         print(time.strftime("%T"), stage, done, total, file=sys.stderr)
 
 
-def train(questions: Sequence[Question], out: Path, base: str = MS_MARCO) -> Reader:
+def train(questions: Sequence[Question], out: Path) -> None:
     seed_everything(SEED)
-    reader = Reader(base).to(device())
+    reader = Reader(MS_MARCO).to(device())
 
     def batches(_: int, rng: Random) -> list[list[tuple[str, list[tuple[Passage, list[bool]]]]]]:
         rows = [drawn(question, rng) for question in rng.sample(questions, len(questions))]
         return [rows[at : at + BATCH] for at in range(0, len(rows), BATCH)]
 
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [weight for weight in reader.encoder.parameters() if weight.requires_grad]},
         {"params": list(reader.head.parameters()), "lr": 1e-3},
     ]
     fit(reader, batches, partial(loss, reader), Schedule(EPOCHS, RATE, SEED), groups=groups, progress=report)
     head = torch.column_stack([reader.head.weight, reader.head.bias]).tolist()
-    save_model(out, TASK, {"base": base, "passages": head}, {}, reader.encoder.deltas())
-    return reader
+    save_model(out, TASK, {"base": MS_MARCO, "passages": head}, {}, reader.encoder.deltas())
 
 
 def main(data: Path, out: Path) -> None:
