@@ -134,8 +134,8 @@ def loss(reader: Reader, batch: Sequence[tuple[str, list[tuple[Passage, list[boo
         return logits.masked_fill(~kept, -1e4).view(len(batch), -1).logsumexp(1)
 
     softplus, answerless = nn.functional.softplus, (marks >= 0) & (marks.amax(1, keepdim=True) < 1)
-    losses: Tensor = softplus(total(marks >= 0)) - total(marks == 1) + 0.5 * softplus(total(answerless))
-    return losses.mean()
+    losses = softplus(total(marks >= 0)) - total(marks == 1) + 0.5 * softplus(total(answerless))
+    return torch.mean(losses)
 
 
 def report(stage: str, done: int, total: int) -> None:
