@@ -127,7 +127,7 @@ class Reader(nn.Module):
 
 def loss(reader: Reader, batch: Sequence[tuple[str, list[tuple[Passage, list[bool]]]]]) -> Tensor:
     rows = [(question, *labelled) for question, passages in batch for labelled in passages]
-    logits = reader([question for question, _, _ in rows], [passage for _, passage, _ in rows])
+    logits: Tensor = reader([question for question, _, _ in rows], [passage for _, passage, _ in rows])
     marks = torch.tensor([[*labels, *[-1] * (logits.shape[1] - len(labels))] for _, _, labels in rows]).to(logits)
 
     def total(kept: Tensor) -> Tensor:
