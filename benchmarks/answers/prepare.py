@@ -81,7 +81,7 @@ def read_set(data: Path, name: str) -> list[Example]:
 
 
 def main() -> None:
-    """SelQA's dev set, a sample of SQuAD's training set; and apart from them, WikiQA and QMSum."""
+    """SelQA's dev set, a sample of SQuAD's training set; and apart from them, WikiQA."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
@@ -93,8 +93,6 @@ def main() -> None:
     out.mkdir(parents=True, exist_ok=True)
     _write(out / "train.jsonl", train)
     _write(out / "dev.jsonl", dev)
-    _write(out / "qmsum-train.jsonl", seeded_sample(meetings(arguments.data, "train"), 300, 0))
-    _write(out / "qmsum-dev.jsonl", meetings(arguments.data, "dev"))
     for split, name in (("train", "WikiQA-train.tsv.gz"), ("dev", "WikiQA-dev.tsv")):
         _write(out / f"wikiqa-{split}.jsonl", [example for example in read(name) if any(example.labels)])
 
