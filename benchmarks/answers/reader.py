@@ -98,7 +98,7 @@ class Reader(nn.Module):
         nn.init.constant_(self.head.bias, -2)
         for module in self.modules():
             if isinstance(module, nn.Dropout):
-                module.p = 0  # It costs a quarter of a step's time, and one pass gains nothing by it.
+                module.p = 0  # It is slow on a CPU, and the run is one pass.
 
     def forward(self, questions: Sequence[str], passages: Sequence[Passage]) -> Tensor:
         """Passages x sentences of logits."""

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from textloop.backend.files.source import Source
-from textloop.backend.tasks.answer.corpora import read_examples
+from benchmarks.answers.prepare import read_set
 from textloop.backend.tasks.answer.evaluation import evaluate, shuffled
 from textloop.backend.tasks.trials import seeded_sample
 from textloop.models.answers.systems import SYSTEMS
@@ -31,9 +30,7 @@ def main() -> None:
     rows = {spec: [f"`{spec}`"] for spec in arguments.systems}
     headers = ["System"]
     for name, (file, size) in TESTS.items():
-        examples = seeded_sample(
-            read_examples(Source.of(arguments.data / "qa" / file)), None if arguments.whole else size, 0
-        )
+        examples = seeded_sample(read_set(arguments.data, file), None if arguments.whole else size, 0)
         report = evaluate(examples, arguments.systems)
         headers.append(f"{name} ({report['answerable']})")
         for spec, scores in report["systems"].items():

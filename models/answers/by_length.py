@@ -25,9 +25,9 @@ class ByLength:
     def load(cls, short_folder: Path, folder: Path) -> "ByLength":
         """Open the two models' folders."""
         long, joined = Selector.load(folder), json.loads((folder / SHORT_FILE).read_bytes())
-        layers = {name: Logistic(**joined[name]) for name in ("logistic", "gate")}
-        short = replace(Selector.load(short_folder), passages=long.passages, blend=joined["blend"])
-        return cls(replace(short, logistic=layers["logistic"], gate=layers["gate"]), long)
+        logistic, gate = Logistic(**joined["logistic"]), Logistic(**joined["gate"])
+        short = Selector.load(short_folder)
+        return cls(replace(short, passages=long.passages, blend=joined["blend"], logistic=logistic, gate=gate), long)
 
     def save_short(self, folder: Path) -> None:
         """Write what `load` reads beside the two models."""

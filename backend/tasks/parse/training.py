@@ -125,10 +125,11 @@ def _settings(shape: Mapping[str, Any], parent: Stored | None, tuned: bool) -> S
         return settings
     config = base_config(settings.base)
     depth = config.get("num_hidden_layers") or config.get("n_layers") or 6
-    early, late = depth // 3, depth if tuned else max(depth * 5 // 6, depth // 3 + 1)
-    return replace(
-        settings, layers=(early, (early + late) // 2, late) if late - early > 4 and not tuned else (early, late)
-    )
+    early = depth // 3
+    if tuned:
+        return replace(settings, layers=(early, depth))
+    late = max(depth * 5 // 6, early + 1)
+    return replace(settings, layers=(early, (early + late) // 2, late) if late - early > 4 else (early, late))
 
 
 def _split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
