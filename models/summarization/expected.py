@@ -37,7 +37,8 @@ class Preference:
     """What counts beside expected ROUGE-1: ROUGE-2, the extractor's own scores, and the cost of a dangling pronoun.
 
     A pronoun dangles when it opens a chosen sentence and the sentence before is left out. With `readable`, a summary
-    keeps to its sentences' `Dependencies`, and each person who is cited without an introduction costs `stranger`.
+    keeps to its sentences' `Dependencies` and has no dateline, and each person who is cited without an introduction
+    costs `stranger`.
     """
 
     pairs: float = 3.5

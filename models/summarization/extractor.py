@@ -12,6 +12,7 @@ from textloop.models.encoder.fast import Encoder, load_encoder
 from textloop.models.exported import load_methods
 from textloop.models.summarization import grams
 from textloop.models.summarization.articles import KNOWN_WORDS, Article, Heads, stack_articles
+from textloop.models.summarization.datelines import without_dateline
 from textloop.models.summarization.document import Document, External, Summary
 from textloop.models.summarization.expected import Forecast, Preference, best_summary
 from textloop.models.summarization.structure import describe
@@ -112,7 +113,8 @@ class Extractor:
         forecast = Forecast(sigmoid(words), sigmoid(pairs), float(np.exp(log_length[0])))
         lexical = article.lexical
         chosen = best_summary(document, lexical.words, lexical.pairs, forecast, scores, self.preference)
-        return Summary.extract(document, scores, chosen, self.external(document), attention[0].tolist())
+        summary = Summary.extract(document, scores, chosen, self.external(document), attention[0].tolist())
+        return without_dateline(document.text, summary) if self.preference.readable else summary
 
 
 def _network(shape: Shape, heads: Heads) -> "SummaryNet":

@@ -15,7 +15,7 @@ from textloop.models.summarization.structure import dangling
 
 _HEADING_WORDS = 16
 _FEWEST_WORDS = 3  # a shorter sentence is a list number, a byline or the like
-_WORD = re.compile(r"[A-Za-z]+")
+_WORD = re.compile(r"[A-Za-z]+|(?<= )\d+")
 _LONGEST_QUOTATION = 12  # sentences; a mark that stays open for longer was never closed
 # In some corpora a line without a stop, such as a heading, ends in a space and a stop.
 _UNFINISHED = re.compile(r"(?:[^.!?。！？\"'”’)\]]|[\w:|] \.)$")

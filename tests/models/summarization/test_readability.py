@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from textloop.models.summarization.document import Document, Length
@@ -56,3 +58,42 @@ def test_a_summary_has_no_heading_no_half_quotation_and_does_not_open_by_pointin
 def test_a_document_that_is_one_long_quotation_still_gets_a_summary():
     text = '"The ferry is late. Rain is coming. Nobody has an umbrella. We should walk. The bridge is open."'
     assert sum(each.selected for each in SYSTEMS.load().predict([Document.of(text)])[0].sentences) == 3
+
+
+def test_a_number_counts_as_a_word_but_a_list_number_does_not():
+    document = Document.of("The poet Ada Ruiz has died.\n\nRuiz was 80.\n\n3. Why not?")
+    assert Dependencies.of(document).usable.tolist() == [True, True, False]
+
+
+NEWS = "The harbour bridge will close on Monday. Ferries will run until autumn."
+
+
+@pytest.mark.parametrize(
+    "dateline", ["(CNN)", "Fall River, Massachusetts  (CNN)", "LONDON (Reuters) - ", "New Delhi, Jul 26 (PTI) — "]
+)
+def test_a_dateline_is_left_out_of_the_summary_and_stays_among_the_sentences(dateline):
+    text = dateline + NEWS
+    (summary,) = SYSTEMS.load().predict([Document.of(text)])
+    assert summary.text == NEWS == " ".join(each.sentence.text for each in summary.sentences if each.selected)
+    assert [each.selected for each in summary.sentences] == [False, True, True]
+    spans = [text[each.sentence.start : each.sentence.end] for each in summary.sentences]
+    assert spans == [dateline.strip(), "The harbour bridge will close on Monday.", "Ferries will run until autumn."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Andhra Pradesh (AP) Chief Minister Rao opened the bridge.",
+        "Aspirin (ASA) - A drug that eases pain.",
+        "Paris (CNN)It is a grim task for the rescuers.",
+        "The Associated Press (AP), a news agency, was founded in 1846.",
+    ],
+)
+def test_what_may_be_needed_is_not_taken_for_a_dateline(text):
+    assert SYSTEMS.load().predict([Document.of(text)])[0].text == text
+
+
+def test_a_folder_from_before_these_rules_keeps_its_datelines():
+    system = SYSTEMS.load()
+    older = replace(system, preference=replace(system.preference, readable=False))
+    assert older.predict([Document.of("(CNN)" + NEWS)])[0].text == "(CNN)" + NEWS
