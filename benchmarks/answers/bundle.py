@@ -20,10 +20,11 @@ from textloop.models.card import Data, write_card
 from textloop.models.xnet.settings import Recipe
 
 SEED, MOST_DEV = 0, 300
-BLEND, THRESHOLD = 2.0, 0.88
-"""For paragraphs and search results: the passage reader's weight, and the gate's threshold.
+BLEND, THRESHOLD = {"in_passage": 2.0, "coverage_gap": -1.25}, 0.88
+"""For paragraphs and search results: what is added to the network's logit, and the gate's threshold.
 
-Both were chosen on WikiQA's dev questions.
+The network trusts shared words too much, as SQuAD's questions were written with the answer in view. All three numbers
+were chosen on WikiQA's dev and training questions.
 """
 
 
@@ -32,9 +33,9 @@ def short_model(long: Selector, dev: Sequence[Example]) -> Selector:
     joined = replace(
         Selector.load(WEIGHTS / "xnet-short"),
         passages=long.passages,
-        blend={"in_passage": BLEND},
+        blend=BLEND,
         logistic=Logistic({READER: 0.0, LEAD: 1.0}),
-        gate=Logistic({READER: 0.0}, threshold=THRESHOLD),
+        gate=Logistic(dict.fromkeys((READER, "relevance", "in_passage"), 0.0), threshold=THRESHOLD),
     )
     brief = [example for example in dev if len(example.labels) <= SHORT]
     return calibrated(joined, held_out_lessons(joined, brief, Random(SEED)))

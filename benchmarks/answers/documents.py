@@ -21,7 +21,7 @@ from textloop.models.answers.query import Answerer, Example, Query
 from textloop.models.answers.systems import SYSTEMS
 
 LONG = 10_000  # words
-NEWS_QUESTIONS, TIMED = 200, 3
+NEWS_QUESTIONS, TIMED = 800, 3
 
 
 def question_sets(data: Path, dev: bool) -> dict[str, list[Example]]:

@@ -17,11 +17,22 @@ _CHUNK = 128  # pairs whose token states are held at once
 
 @dataclass(frozen=True)
 class PairStates:
-    """A row for each sentence. `relevance` is the cross-encoder's own logit."""
+    """A row for each sentence."""
 
-    relevance: Floats
-    alignment: Floats
-    vectors: Floats
+    rows: Floats
+
+    @property
+    def relevance(self) -> Floats:
+        """The cross-encoder's own logit."""
+        return self.rows[:, 0]
+
+    @property
+    def alignment(self) -> Floats:
+        return self.rows[:, 1:3]
+
+    @property
+    def vectors(self) -> Floats:
+        return self.rows[:, 3:]
 
     @property
     def question(self) -> Floats:
@@ -48,8 +59,7 @@ class PairEncoder:
 
     def read(self, question: str, sentences: Sequence[str]) -> PairStates:
         """Encode the question with each sentence."""
-        rows = recall(self.base, [(question, sentence) for sentence in sentences], self._encode)
-        return PairStates(rows[:, 0], rows[:, 1:3], rows[:, 3:])
+        return PairStates(recall(self.base, [(question, sentence) for sentence in sentences], self._encode))
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
         """The encoder's input embeddings, less their mean. A word that is not one token has zeros."""

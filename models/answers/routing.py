@@ -1,6 +1,6 @@
 """The default system: one network for long, continuous texts, and one for short texts and unrelated sentences.
 
-The second reads each sentence once, alone. The passage reader then rereads only the few that might be the best.
+The second reads sentences one by one. Where that leaves doubt, the passage reader rereads the best few.
 """
 
 import json
@@ -17,11 +17,15 @@ from textloop.models.answers.logistic import Logistic
 from textloop.models.answers.passages import Passage
 from textloop.models.answers.query import Query, Ranking
 from textloop.models.answers.selector import Selector
+from textloop.models.answers.skimming import skim
 from textloop.models.atomic import write_atomically
+from textloop.models.xnet.vectors import Floats
 
 PARAGRAPH, ARTICLE, LONGEST_LIST = 12, 60, 150  # sentences
-REREAD, MARGIN = 3, 3.0
-"""At most this many sentences are reread, if their logits are this near the best; twice as far for "It ..."."""
+REREAD, MARGIN = 3, 1.5
+"""At most this many sentences are reread, if their logits are this near the best."""
+LIKELY = -1.0
+"""A logit from which a sentence probably answers."""
 SLOPE, INTERCEPT, WITHOUT_CONTEXT = 0.8, 1.0, -1.2
 """The passage reader's usual logit, given the network's; and the correction for a sentence that it reads alone."""
 BEFORE = 130  # characters
@@ -62,20 +66,34 @@ class Router:
     def _rank_short(self, query: Query) -> Ranking:
         short, long, texts = self.short, self.long, query.texts
         assert long.passages
-        prepared = short.prepare(query.question, texts)
-        logits = replace(short, blend={}).inputs(prepared)[READER]
-        behind, best = logits.max() - logits, np.argsort(-logits, kind="stable")[:REREAD].tolist()
-        close = sorted(at for at in best if behind[at] < MARGIN * (2 if refers_back(texts[at]) else 1))
-        if searched := are_search_results(query.question, texts):
-            alone = [_with_antecedent(texts, at) for at in close]
-            reread = long.passages.score(query.question, alone) + WITHOUT_CONTEXT
+        alone, searched = replace(short, blend={}), are_search_results(query.question, texts)
+        if searched:  # Shared words cannot tell search results apart, so all are read.
+            prepared = alone.prepare(query.question, texts)
+            logits = alone.inputs(prepared)[READER]
         else:
-            reread = long.passages.read(query.question, texts, close)
+            prepared, logits = skim(alone, query.question, texts)
         in_passage = SLOPE * logits + INTERCEPT
-        in_passage[close] = reread
+        if close := _in_doubt(logits, [texts[at] for at in prepared.read]):
+            places = prepared.read[close].tolist()
+            if searched:
+                passages = [_with_antecedent(texts, at) for at in places]
+                in_passage[close] = long.passages.score(query.question, passages) + WITHOUT_CONTEXT
+            else:
+                in_passage[close] = long.passages.read(query.question, texts, places)
         if len(texts) > PARAGRAPH and not searched:
             short = _with_threshold(short, SHORT_THRESHOLD)
         return short.rank(query, replace(prepared, cues=prepared.cues | passage_cues(in_passage)))
+
+
+def _in_doubt(logits: Floats, sentences: Sequence[str]) -> list[int]:
+    """The sentences to reread: none where a likely answer has no rival.
+
+    The margin is twice as wide for a sentence that refers back, and for all when even the best is unlikely.
+    """
+    is_likely, behind = logits.max() >= LIKELY, logits.max() - logits
+    best = np.argsort(behind, kind="stable")[:REREAD].tolist()
+    close = [at for at in best if behind[at] < MARGIN * (2 if refers_back(sentences[at]) or not is_likely else 1)]
+    return [] if is_likely and len(close) == 1 else sorted(close)
 
 
 def _with_threshold(selector: Selector, threshold: float) -> Selector:

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from textloop.models.answers.cues import Cues, encoder_cues, form_cues, gate_cues, lead, overlap_cues, passage_cues
 from textloop.models.answers.designs import FEATURES, FIRST_PASS, LEAD, READER
 from textloop.models.answers.logistic import Logistic, Logits
-from textloop.models.answers.pairs import pair_encoder
+from textloop.models.answers.pairs import PairStates, pair_encoder
 from textloop.models.answers.passages import PassageReader
 from textloop.models.answers.query import Query, Ranking
 from textloop.models.answers.surroundings import neighbour_cues, surrounding_cues
@@ -119,19 +119,25 @@ class Selector:
     def prepare(self, question: str, sentences: Sequence[str], cues: Cues | None = None, most: int = 0) -> Prepared:
         """Choose the sentences to read, and run the encoders. Training may read `most` at most."""
         cues = cues or self.count(question, sentences)
-        read, first_pass, texts = np.arange(len(sentences)), np.zeros(len(sentences)), sentences
+        read, first_pass = np.arange(len(sentences)), np.zeros(len(sentences))
         if self.first_pass:
             first_pass = self.first_pass.logits(cues)
             size = max(SHORTLIST, int(SHORTLIST_SHARE * len(sentences)))
             read = np.sort(np.argsort(-first_pass, kind="stable")[: min(size, most or size)])
-            texts = [sentences[at] for at in read.tolist()]
-            cues = {name: values[read] for name, values in cues.items()}
-            cues[FIRST_PASS] = (first_pass[read] - first_pass.max()).clip(min=-8).astype(np.float32) / 2
+            cues = cues | {FIRST_PASS: (first_pass - first_pass.max()).clip(min=-8).astype(np.float32) / 2}
+        states = pair_encoder(self.base).read(question, [sentences[at] for at in read.tolist()]) if self.base else None
+        return self.describe(question, sentences, Prepared(cues, None, read, first_pass), states)
+
+    def describe(
+        self, question: str, sentences: Sequence[str], chosen: Prepared, states: PairStates | None
+    ) -> Prepared:
+        """Finish `chosen`, which has the counted cues of all sentences, with the `states` of those that were read."""
+        read, first_pass = chosen.read, chosen.first_pass
+        cues = {name: values[read] for name, values in chosen.cues.items()}
         if self.passages:
             cues = cues | passage_cues(self.passages.read(question, sentences, read.tolist()))
         rows: NDArray[Any] | None = None
-        if self.base:
-            states = pair_encoder(self.base).read(question, texts)
+        if states:
             cues = cues | encoder_cues(states.relevance, states.alignment)
             if self.first_pass:
                 cues |= neighbour_cues(question, states.relevance, read, len(sentences))
@@ -139,7 +145,7 @@ class Selector:
         if self.reader is None:
             return Prepared(cues, None, read, first_pass)
         if rows is None or self.reader.shape.encoder == "cnn":
-            rows = self.table.padded_ids([*texts, question], self.reader.shape.inputs)
+            rows = self.table.padded_ids([*(sentences[at] for at in read), question], self.reader.shape.inputs)
         reading = DocumentInput(rows[:-1], rows[-1:], np.column_stack([cues[name] for name in self.reader.cues]))
         return Prepared(cues, reading, read, first_pass)
 

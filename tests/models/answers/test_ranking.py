@@ -112,7 +112,8 @@ def search_results(count):
 
 
 def test_among_search_results_a_sentence_is_scored_without_its_neighbours(default):
-    sentences = [*search_results(40), "The mill at Ashby was built in 1790."]
+    rival = "The mill at Ashby was built again in 1850."
+    sentences = [*search_results(40), rival, "The mill at Ashby was built in 1790."]
     question = "When was the mill at Ashby built?"
     parts = []
     for place in (1, 20, 39):
@@ -124,13 +125,41 @@ def test_among_search_results_a_sentence_is_scored_without_its_neighbours(defaul
     assert parts == pytest.approx([parts[0]] * 3)
 
 
-def test_a_short_document_has_at_most_three_sentences_reread(default, monkeypatch):
-    counts, score = [], PassageReader.score
-    monkeypatch.setattr(
-        PassageReader, "score", lambda self, q, texts: counts.append(len(texts)) or score(self, q, texts)
-    )
+@pytest.fixture
+def encoded(monkeypatch):
+    """The texts that each of the two encoders was given."""
+    pairs, passages, read, score = [], [], PairEncoder.read, PassageReader.score
+    monkeypatch.setattr(PairEncoder, "read", lambda self, q, texts: pairs.extend(texts) or read(self, q, texts))
+    monkeypatch.setattr(PassageReader, "score", lambda self, q, texts: passages.extend(texts) or score(self, q, texts))
+    return pairs, passages
+
+
+def test_search_results_are_all_encoded_and_at_most_three_are_reread(default, encoded):
     default.predict([Query.of("What was the mill built of?", search_results(12))])
-    assert counts == [3]
+    assert [len(texts) for texts in encoded] == [12, 3]
+
+
+def test_a_clear_answer_spares_the_encoder_most_of_a_short_document(default, encoded):
+    (ranking,) = default.predict([Query.of("How many people does the ferry hold?", ARTICLE)])
+    pairs, passages = encoded
+    assert "sixty people" in ranking.sentences[ranking.answer].text
+    assert len(pairs) < len(ranking.sentences) / 2
+    assert not passages
+    read = [score for score, each in zip(ranking.scores, ranking.sentences, strict=True) if each.text in pairs]
+    assert sorted(ranking.scores)[-len(read) :] == sorted(read)
+    assert min(ranking.scores) > 0
+
+
+def test_without_a_clear_answer_each_sentence_is_encoded_once(default, encoded):
+    query = Query.of("Who composed the opera?", ARTICLE)
+    assert default.predict([query])[0].answer is None
+    assert sorted(encoded[0]) == sorted(query.texts)
+
+
+def test_an_answer_that_shares_no_word_with_the_question_beats_five_sentences_that_do(default):
+    echoes = [f"The doctor {did}." for did in ("smiled", "sat down", "wore a coat", "drank tea", "left at noon")]
+    rest = ["Rain fell all day.", "A bus went by.", "Physicians are paid a salary of $200,000 a year."]
+    assert best(default.predict([Query.of("How much does a doctor earn?", echoes + rest)])[0]) == rest[-1]
 
 
 def test_a_folder_from_before_the_first_pass_and_the_gate_keeps_its_scores():
