@@ -3,13 +3,15 @@
 import contextlib
 import hashlib
 import os
-from bisect import bisect_left
+from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from textloop.models.atomic import write_atomically
+
+_BLOCK = 64  # lines
 
 
 def cached(shelf: str, key: object, make: Callable[[], bytes], kept: int) -> bytes:
@@ -47,28 +49,35 @@ def file_digest(path: Path) -> str:
 
 
 class SortedTable(Mapping[str, str]):
-    """Lines of a key, a tab and a value, searched by bisection. It opens many times faster than a dict is built."""
+    """Sorted lines of a key, a tab and a value, in blocks. It opens many times faster than a dict is built.
+
+    Each line follows a line feed, and a carriage return parts the blocks.
+    """
 
     def __init__(self, content: bytes) -> None:
-        self._lines = content.decode().split("\n") if content else []
+        self._blocks = content.split(b"\r")
 
     def __getitem__(self, key: str) -> str:
-        at = bisect_left(self._lines, prefix := key + "\t")
-        if at == len(self._lines) or not self._lines[at].startswith(prefix):
+        start = f"\n{key}\t".encode(errors="surrogatepass")
+        # No UTF-8 text has this last byte, so a block that opens with the key comes before it.
+        block = self._blocks[bisect(self._blocks, start + b"\xff") - 1]
+        _, found, rest = block.partition(start)
+        if not found:
             raise KeyError(key)
-        return self._lines[at][len(prefix) :]
+        return rest.partition(b"\n")[0].decode()
 
     def __iter__(self) -> Iterator[str]:
-        return (line.partition("\t")[0] for line in self._lines)
+        return (line.partition("\t")[0] for block in self._blocks for line in block.decode().split("\n")[1:])
 
     def __len__(self) -> int:
-        return len(self._lines)
+        return sum(block.count(b"\n") for block in self._blocks)
 
 
 def cached_table(key: object, make: Callable[[], Mapping[str, str]]) -> SortedTable:
     """A large table that depends on `key` alone. Its keys and values must hold no tab and no line break."""
 
     def content() -> bytes:
-        return "\n".join(sorted(map("\t".join, make().items()))).encode()
+        lines = sorted(f"\n{word}\t{value}" for word, value in make().items())
+        return "\r".join("".join(lines[at : at + _BLOCK]) for at in range(0, len(lines), _BLOCK)).encode()
 
-    return SortedTable(cached("tables", key, content, kept=16))
+    return SortedTable(cached("tables", (_BLOCK, key), content, kept=16))

@@ -7,8 +7,6 @@ weights. A folder without graphs, or with those of another definition, is traced
 import contextlib
 import json
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,16 +17,13 @@ from safetensors.numpy import load
 
 from textloop.models.cache import cached
 from textloop.models.errors import InputError
-from textloop.models.folder import Tensors, read_tensors
+from textloop.models.folder import Tensors, digest_of, read_tensors
 from textloop.models.graph_files import GRAPHS_FILE, Arrays, Methods, graphs_key
-from textloop.models.onnx_sessions import GRAPHS_KEPT, open_session
+from textloop.models.onnx_sessions import GRAPHS_KEPT, filled_graph, open_session
 from textloop.models.turns import pause
 
 if TYPE_CHECKING:
     from torch import nn
-
-_Session = tuple[Any, list[tuple[str, int]]]
-"""An ONNX session, and the place of each of its inputs among the method's arguments."""
 
 
 def load_methods(
@@ -59,22 +54,20 @@ def load_methods(
 
 
 def _open(stored: Tensors, key: str, weights: Tensors) -> Methods:
-    """The sessions open on another thread, while the rest of the model loads."""
     uses: dict[str, list[str]] = json.loads(stored[key].tobytes())
-    opener = ThreadPoolExecutor(1)
-    sessions = {method: opener.submit(_session, stored[method].tobytes(), weights, uses[method]) for method in uses}
-    opener.shutdown(wait=False)
-    return {method: partial(_run, session) for method, session in sessions.items()}
+    digest = digest_of(weights)
+    graphs = {method: filled_graph(stored[method].tobytes(), weights, uses[method], digest) for method in uses}
+    return {method: _method(graph) for method, graph in graphs.items()}
 
 
-def _session(graph: bytes, weights: Tensors, names: list[str]) -> _Session:
-    session = open_session(graph, 1, {name: weights[name] for name in names})
+def _method(graph: Path | bytes) -> Callable[..., Arrays]:
+    session = open_session(graph, 1)
     # Tracing drops an argument that this network's settings leave unread.
-    return session, [(each.name, int(each.name.removeprefix("argument"))) for each in session.get_inputs()]
+    inputs = [(each.name, int(each.name.removeprefix("argument"))) for each in session.get_inputs()]
 
+    def run(*arguments: NDArray[Any]) -> Arrays:
+        pause()
+        outputs: Arrays = session.run(None, {name: np.asarray(arguments[place]) for name, place in inputs})
+        return outputs
 
-def _run(opening: Future[_Session], *arguments: NDArray[Any]) -> Arrays:
-    pause()
-    session, inputs = opening.result()
-    outputs: Arrays = session.run(None, {name: np.asarray(arguments[place]) for name, place in inputs})
-    return outputs
+    return run

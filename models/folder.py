@@ -4,6 +4,7 @@ A folder holds only what training changed. Large matrices of its own are stored 
 A fine-tuned encoder is stored as its difference from the base, which is small and smooth enough for 4 bits.
 """
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
@@ -126,6 +127,15 @@ class Packed(Tensors):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+
+def digest_of(tensors: Tensors) -> str:
+    """A digest of the tensors' names and values. Packed ones are not unpacked for it."""
+    digest, stored = hashlib.sha256(), tensors.stored if isinstance(tensors, Packed) else tensors
+    for name in sorted(stored):
+        digest.update(name.encode())
+        digest.update(np.ascontiguousarray(stored[name]).data)
+    return digest.hexdigest()
 
 
 def _pack(key: str, array: NDArray[Any], bits: int) -> dict[str, NDArray[Any]]:

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import sentencex
@@ -54,25 +55,22 @@ _LIST_NUMBER = re.compile(r"(?:^|(\S+) +)(\d{1,2})\.(?= )")
 _LIST_REACH = 200  # characters from one item's number to the next
 # How a piece ends and how the next one starts, where the cut between them is wrong.
 _FALSE_CUTS = [
-    (re.compile(f"(?:{ending})$"), re.compile(start), 200 if ".*" in ending else 30)
-    for ending, start in [
-        (rf"\b(?:{_NEVER_LAST})\.|\bHr\.", ""),
-        (rf"\b(?:{_TITLES})\.", "[A-ZÀ-Þ]"),
-        (rf"\b(?i:{_SOMETIMES_LAST})\.", r"[a-zà-ÿ(\[]"),
-        (rf"\b(?i:{_NUMBERED})\.", r"[(\[]?[A-Z]?\d"),
-        (r"\. ?\[[^\[\]]+\]", "[a-z,;]"),  # a citation, as in "et al. [2011] measured"
-        (r"\b[ap]\.m\.", rf"(?:{_WHEN})\b(?! (?:is|was|will|has|had)\b)"),
-        (r"^\d{1,2}\.|: 1\.", ""),  # the number of a list's item, alone or first
-        (r"\b\d\. .*(?:[,;]| and| or) \d\.", ""),  # or after another
-        (r"\b(?:[Aa]m|[Ii]m|[Vv]om|[Zz]u[mr]|[Dd]e[mnrs]|[Dd]as|als|beim|bis|seit) \d{1,3}\.", ""),  # German ordinals
-        (r"[\"'”’]", "[a-zà-ÿ]"),
-        # A quotation's speaker, who does not go on to say something else.
-        (
-            r"[?!…][\"'”’]",
-            rf"{_SPEAKER}(?:(?:{_SAID})(?:\.|,(?! [\"'“‘])| (?:{_HOW})\b)|(?:{_TOLD}){_WHOM}\.)",
-        ),
-        (r"\.[\"'”’]", rf"{_SPEAKER}(?:{_SAID})(?: \w+ly)?\."),
-    ]
+    (rf"\b(?:{_NEVER_LAST})\.|\bHr\.", ""),
+    (rf"\b(?:{_TITLES})\.", "[A-ZÀ-Þ]"),
+    (rf"\b(?i:{_SOMETIMES_LAST})\.", r"[a-zà-ÿ(\[]"),
+    (rf"\b(?i:{_NUMBERED})\.", r"[(\[]?[A-Z]?\d"),
+    (r"\. ?\[[^\[\]]+\]", "[a-z,;]"),  # a citation, as in "et al. [2011] measured"
+    (r"\b[ap]\.m\.", rf"(?:{_WHEN})\b(?! (?:is|was|will|has|had)\b)"),
+    (r"^\d{1,2}\.|: 1\.", ""),  # the number of a list's item, alone or first
+    (r"\b\d\. .*(?:[,;]| and| or) \d\.", ""),  # or after another
+    (r"\b(?:[Aa]m|[Ii]m|[Vv]om|[Zz]u[mr]|[Dd]e[mnrs]|[Dd]as|als|beim|bis|seit) \d{1,3}\.", ""),  # German ordinals
+    (r"[\"'”’]", "[a-zà-ÿ]"),
+    # A quotation's speaker, who does not go on to say something else.
+    (
+        r"[?!…][\"'”’]",
+        rf"{_SPEAKER}(?:(?:{_SAID})(?:\.|,(?! [\"'“‘])| (?:{_HOW})\b)|(?:{_TOLD}){_WHOM}\.)",
+    ),
+    (r"\.[\"'”’]", rf"{_SPEAKER}(?:{_SAID})(?: \w+ly)?\."),
 ]
 
 
@@ -207,7 +205,13 @@ def _belong_together(first: str, second: str) -> bool:
     if not any(map(str.isalnum, second)):
         return True
     above, below = " ".join(first[-200:].split()), " ".join(second[:100].split())
-    return any(start.match(below) and ending.search(above[-reach:]) for ending, start, reach in _FALSE_CUTS)
+    return any(start.match(below) and ending.search(above[-reach:]) for ending, start, reach in _false_cuts())
+
+
+@cache
+def _false_cuts() -> list[tuple[re.Pattern[str], re.Pattern[str], int]]:
+    """Compiled on first use, which a one-line command is spared. The number is how far back an ending can reach."""
+    return [(re.compile(f"(?:{end})$"), re.compile(start), 200 if ".*" in end else 30) for end, start in _FALSE_CUTS]
 
 
 def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from textloop.models.errors import InputError
 LEXICON_FILE = "lexicon.json.gz"
 MOST_CANDIDATES = 14
 PARTICLE_REACH = 4
+_JOINS_WORDS = re.compile(r"-(?!\d\d+$)")  # any hyphen but that of a sense number
 _PARTICLES = frozenset({"up", "down", "off", "on", "out", "in", "away", "back", "over", "around", "along", "through"})
 
 
@@ -80,11 +82,11 @@ class Lexicon:
     @cached_property
     def counts(self) -> Counter[str]:
         """How often each concept was seen."""
-        counts: Counter[str] = Counter()
+        counts: dict[str, int] = {}
         for concepts in self.seen.values():
             for concept, count in concepts.items():
-                counts[concept] += count
-        return counts
+                counts[concept] = counts.get(concept, 0) + count
+        return Counter(counts)
 
     def pooled(self, base: str, seen: dict[str, dict[str, int]]) -> Counter[str]:
         """The counts of all the forms of a lemma, in `seen` or `seen_in_gold`."""
@@ -104,10 +106,9 @@ class Lexicon:
     def _phrases(self) -> dict[str, list[str]]:
         starts: dict[str, list[str]] = defaultdict(list)
         known = {frame for frames in self.frames.values() for frame in frames}
-        for concept in sorted(known | {concept for concept, count in self.counts.items() if count > 1}):
-            first, hyphen, _ = stem(concept).partition("-")
-            if hyphen:
-                starts[first].append(concept)
+        known.update(concept for concept, count in self.counts.items() if count > 1)
+        for concept in sorted(filter(_JOINS_WORDS.search, known)):
+            starts[concept.partition("-")[0]].append(concept)
         return dict(starts)
 
     def phrases_at(self, words: Sequence[str], start: int) -> list[Phrase]:

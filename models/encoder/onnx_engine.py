@@ -15,7 +15,7 @@ import onnxruntime
 
 from textloop.models.encoder.base import base_config, base_folder, base_tensors, mapped_tensor
 from textloop.models.encoder.engine import States, Window
-from textloop.models.folder import Packed, Tensors
+from textloop.models.folder import Tensors, digest_of
 from textloop.models.hardware import thread_count
 from textloop.models.onnx_sessions import cached_graph, open_session
 from textloop.models.turns import current_turn, pause
@@ -90,5 +90,4 @@ def _graph(base: str, deltas: Tensors, layers: list[int], first_only: bool) -> P
         return build_graph(base_config(base), weights, layers, first_only)
 
     source = (base_folder(base) / "model.safetensors").resolve()
-    content = deltas.stored if isinstance(deltas, Packed) else deltas
-    return cached_graph((source, source.stat().st_mtime_ns, layers, first_only), content, build)
+    return cached_graph("encoders", (source, source.stat().st_mtime_ns, layers, first_only, digest_of(deltas)), build)

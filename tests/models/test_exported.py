@@ -66,6 +66,15 @@ def test_a_folder_with_no_graphs_or_outdated_ones_is_traced_once(network, tmp_pa
     assert len(built) == 2
 
 
+def test_a_folder_that_is_trained_again_does_not_run_its_cached_weights(network, tmp_path):
+    states = np.ones((9, 40), np.float32)
+    for each in (network, Tagger().eval(), network):
+        save_model(tmp_path, "tag", {}, to_arrays(each))
+        save_graphs(each, tmp_path, 1)
+        loaded = load_methods(tmp_path, 1, None)["tag"]
+        assert loaded(states)[0] == pytest.approx(in_torch(each)["tag"](states)[0], abs=1e-5)
+
+
 def test_weights_of_another_shape_are_refused(network, tmp_path):
     with pytest.raises(InputError, match="do not fit"):
         load_methods(tmp_path, 1, lambda: Tagger(8))
