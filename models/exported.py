@@ -19,7 +19,7 @@ from textloop.models.cache import cached
 from textloop.models.errors import InputError
 from textloop.models.folder import Tensors, digest_of, read_tensors
 from textloop.models.graph_files import GRAPHS_FILE, Arrays, Methods, graphs_key
-from textloop.models.onnx_sessions import GRAPHS_KEPT, filled_graph, open_session
+from textloop.models.onnx_sessions import GRAPHS_KEPT, open_filled
 from textloop.models.turns import pause
 
 if TYPE_CHECKING:
@@ -56,12 +56,10 @@ def load_methods(
 def _open(stored: Tensors, key: str, weights: Tensors) -> Methods:
     uses: dict[str, list[str]] = json.loads(stored[key].tobytes())
     digest = digest_of(weights)
-    graphs = {method: filled_graph(stored[method].tobytes(), weights, uses[method], digest) for method in uses}
-    return {method: _method(graph) for method, graph in graphs.items()}
+    return {method: _method(open_filled(stored[method].tobytes(), weights, uses[method], digest)) for method in uses}
 
 
-def _method(graph: Path | bytes) -> Callable[..., Arrays]:
-    session = open_session(graph, 1)
+def _method(session: Any) -> Callable[..., Arrays]:
     # Tracing drops an argument that this network's settings leave unread.
     inputs = [(each.name, int(each.name.removeprefix("argument"))) for each in session.get_inputs()]
 

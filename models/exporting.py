@@ -25,7 +25,7 @@ from torch.onnx.utils import register_custom_op_symbolic
 from textloop.models.atomic import write_atomically
 from textloop.models.folder import Tensors
 from textloop.models.graph_files import GRAPHS_FILE, Arrays, Methods, graphs_key
-from textloop.models.onnx_sessions import open_session, optimized
+from textloop.models.onnx_sessions import open_traced
 
 Network = TypeVar("Network", bound=nn.Module)
 Examples = Mapping[str, tuple[Sequence[Tensor], Sequence[Tensor]]]
@@ -108,7 +108,7 @@ def _trace(network: nn.Module, name: str, first: Sequence[Tensor], second: Seque
         )
     state = network.state_dict()
     graph, used = _without_weights(onnx.load_from_string(file.getvalue()), set(state))
-    session = open_session(optimized(graph, {each: state[each].numpy() for each in used}), 1)
+    session = open_traced(graph, {each: state[each].numpy() for each in used})
     for example in (first, second):
         arrays = {input: tensor.detach().numpy() for input, tensor in zip(inputs, example, strict=True)}
         results = session.run(None, {each.name: arrays[each.name] for each in session.get_inputs()})

@@ -43,11 +43,13 @@ def network(tmp_path, monkeypatch):
     return network
 
 
-def test_saved_graphs_hold_no_weights_and_run_without_torch(network, tmp_path):
+@pytest.mark.parametrize("room", [10**9, 100, 0])
+def test_saved_graphs_hold_no_weights_and_run_without_torch_even_on_a_full_disk(network, tmp_path, room):
     save_graphs(network, tmp_path, 1)
     assert network.label.weight.detach().numpy().tobytes() not in (tmp_path / GRAPHS_FILE).read_bytes()
     script = (
         "import sys, pathlib, numpy; from textloop.models.exported import load_methods;"
+        f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}));"
         "methods = load_methods(pathlib.Path(sys.argv[1]), 1, None);"
         "print(methods['read'](numpy.arange(11)[None], None)[0].sum(1)[0, 0], 'torch' in sys.modules)"
     )
