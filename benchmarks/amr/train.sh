@@ -19,4 +19,10 @@ corpus+=(--dev "$data/gold/little-prince.dev.txt" --lexicon "$data/lexicon")
 
 OMP_NUM_THREADS=1 TEXTLOOP_THREADS=1 \
     textloop train parse "${corpus[@]}" --base intfloat/e5-small-v2 --epochs 40 --minutes 85 --seed 0 --out "$work/frozen"
-textloop train parse "${corpus[@]}" --weights-from "$work/frozen" --tune-encoder --minutes 36 --seed 0 --out "$out"
+textloop train parse "${corpus[@]}" --weights-from "$work/frozen" --tune-encoder --minutes 36 --seed 0 --out "$work/tuned"
+
+export OMP_NUM_THREADS=1 TEXTLOOP_THREADS=1
+further=(textloop train parse "${corpus[@]}" --weights-from "$work/tuned" --tune-encoder)
+"${further[@]}" --minutes 105 --seed 0 --out "$work/cache-transition"
+"${further[@]}" --minutes 46 --seed 1 --out "$work/second"
+python -m benchmarks.amr.average "$work/cache-transition" "$work/second" "$out"

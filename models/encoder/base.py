@@ -36,6 +36,11 @@ def base_folder(base: str) -> Path:
     return folder
 
 
+def cut_after(base: str, layer: int) -> str:
+    """The base without the layers above `layer`. Only BERT is cut: some others normalize their last layer's states."""
+    return f"{_CUT.sub('', base)}:{layer}" if base_config(base).get("model_type") == "bert" else base
+
+
 def base_pin(base: str) -> Pin:
     """The base's revision and hashes, for a model's folder."""
     return Pin.of(base_folder(base))

@@ -36,7 +36,7 @@ ROUNDS = 20
 LEARNING_RATE, FURTHER_RATE, FINE_TUNING_RATE = 2.5e-3, 1.2e-3, 7e-4
 """For a new network; for a trained one on a large corpus; and on a small one."""
 TINY_CORPUS, LARGE_CORPUS = 200, 200_000  # words
-BATCH_WORDS, TUNING_BATCH_WORDS = 600, 2400
+BATCH_WORDS, TUNING_BATCH_WORDS = 600, 1200
 WORST_SILVER = 0.8
 """The share of its vertices that a silver graph must have words for. The rest are mostly the other parser's errors."""
 
@@ -135,7 +135,8 @@ def train(
     groups: list[dict[str, Any]] = [{"params": list(network.parameters()), "betas": (0.9, 0.98)}]
     if reader:
         tuned = [weight for weight in reader.parameters() if weight.requires_grad]
-        groups.append({**groups[0], "params": tuned, "lr": reader.rate * rate / LEARNING_RATE, "weight_decay": 0})
+        share = 1 if rounds.is_large else rate / LEARNING_RATE
+        groups.append({**groups[0], "params": tuned, "lr": reader.rate * share, "weight_decay": 0})
 
     def score() -> float:
         with small_steps():
@@ -155,7 +156,8 @@ def train(
     inputs.lexicon.write(out)
     save_graphs(network.cpu(), out, settings.definition)
     deltas = reader.encoder.cpu().deltas() if reader else prepared.deltas
-    save_model(out, TASK_NAME, config, to_arrays(network), deltas, 8 if reader and prepared.deltas else 4)
+    is_gentle = reader and prepared.deltas and not rounds.is_large
+    save_model(out, TASK_NAME, config, to_arrays(network), deltas, 8 if is_gentle else 4)
     return rounds.epochs
 
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from textloop.models.amr.inputs import Ids, word_pieces
 from textloop.models.amr.settings import Settings
 from textloop.models.amr.tokens import Token
-from textloop.models.encoder.base import token_limit
+from textloop.models.encoder.base import cut_after, token_limit
 from textloop.models.encoder.trainable import TrainableEncoder
 from textloop.models.folder import Tensors
 from textloop.models.training import half_precision
@@ -30,7 +30,7 @@ class TunedReader(nn.Module):
     def __init__(self, settings: Settings, deltas: Tensors) -> None:
         super().__init__()
         self.layers = settings.layers
-        self.encoder = TrainableEncoder(settings.base, deltas=deltas)
+        self.encoder = TrainableEncoder(cut_after(settings.base, max(self.layers)), deltas=deltas)
         self.width = self.encoder.hidden_size * len(self.layers)
         self.rate = RATE_BY_WIDTH / self.encoder.hidden_size
 
