@@ -10,7 +10,7 @@ from textloop.models.summarization.document import Document, Summarizer
 def summary_view(system: Summarizer, document: Document) -> dict[str, Any]:
     """The summary, each sentence in place with its score and attention, and ROUGE if there is a reference."""
     summary = system.predict([document])[0]
-    written = as_written(document.text, document.sentences)
+    written = as_written(document.text, [each.sentence for each in summary.sentences] or document.sentences)
     view: dict[str, Any] = {
         "summary": summary.text,
         "words": len(summary.text.split()),

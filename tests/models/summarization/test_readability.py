@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from textloop.backend.tasks.summarize.view import summary_view
 from textloop.models.summarization.document import Document, Length
 from textloop.models.summarization.readability import Dependencies, headings, quotations
 from textloop.models.summarization.systems import SYSTEMS
@@ -91,6 +92,12 @@ def test_a_dateline_is_left_out_of_the_summary_and_stays_among_the_sentences(dat
 )
 def test_what_may_be_needed_is_not_taken_for_a_dateline(text):
     assert SYSTEMS.load().predict([Document.of(text)])[0].text == text
+
+
+def test_the_page_marks_the_sentences_after_a_dateline_in_their_places():
+    shown = summary_view(SYSTEMS.load(), Document.of("(CNN)" + NEWS))["sentences"]
+    assert "".join(each["gap"] + each["text"] for each in shown) == "(CNN)" + NEWS
+    assert " ".join(each["text"] for each in shown if each["selected"]) == NEWS
 
 
 def test_a_folder_from_before_these_rules_keeps_its_datelines():
