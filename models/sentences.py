@@ -82,6 +82,11 @@ class Sentence:
     start: int
     end: int
 
+    @classmethod
+    def of(cls, text: str, start: int, end: int) -> "Sentence":
+        """The sentence that stands there in `text`."""
+        return cls(" ".join(text[start:end].split()), start, end)
+
 
 def split(text: str) -> list[Sentence]:
     """Split a document, losing nothing but whitespace. Refuse one that is empty or too long."""
@@ -92,7 +97,7 @@ def split(text: str) -> list[Sentence]:
             spans.extend(_pieces(text, *span))
     if not spans:
         raise InputError("The text is empty. Give at least one sentence.")
-    return [Sentence(" ".join(text[start:end].split()), start, end) for start, end in spans]
+    return [Sentence.of(text, *span) for span in spans]
 
 
 def presplit(sentences: Sequence[str]) -> list[Sentence]:

@@ -24,8 +24,7 @@ def without_dateline(text: str, summary: Summary) -> Summary:
     found = _DATELINE.match(text, start, end)
     if not (found and _OPENS_ALONE.match(text, found.end(), end)):
         return summary
-    spans = found.span(1), (found.end(), end)
-    dateline, rest = (Sentence(" ".join(text[left:right].split()), left, right) for left, right in spans)
+    dateline, rest = Sentence.of(text, *found.span(1)), Sentence.of(text, found.end(), end)
     parts = replace(first, sentence=dateline, score=0.0, selected=False), replace(first, sentence=rest)
     sentences = [*summary.sentences[:at], *parts, *summary.sentences[at + 1 :]]
     return replace(summary, text=rest.text + summary.text.removeprefix(first.sentence.text), sentences=sentences)
