@@ -9,6 +9,10 @@ from tests.browser.demo_page import ANSWERS, SUMMARIES, box, choose, expect_stat
 
 TRICKY = "If a<b and c>d then ${7*7} goes to C:\\new 😀."
 NEWS = "The bridge is shut. Repairs will take weeks. Buses go round by the ford. Nobody was hurt."
+HAS_FADED_IN = """node => {
+  while (node && getComputedStyle(node).opacity === "1") node = node.parentElement;
+  return !node;
+}"""
 
 
 def test_the_page_opens_on_a_result_and_compares_two_systems_without_streamed_events(server, page):
@@ -152,6 +156,7 @@ def test_every_tab_fits_the_screen_and_passes_the_accessibility_check(server, ne
         expect(tab.locator(part).first).to_be_visible()
         expect(tab.locator("button.primary").first).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") == width
+        page.wait_for_function(HAS_FADED_IN, arg=tab.locator(part).first.element_handle())
         found = Axe().run(page)
         faults |= {name: found.generate_report()} if found.violations_count else {}
     assert not faults, "\n".join(faults.values())
